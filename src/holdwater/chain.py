@@ -1,0 +1,158 @@
+"""`ValidatorChain`: runs links and assembles the result. It knows no check."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol, TypeAlias
+
+from holdwater.errors import InputError
+from holdwater.results import Finding, SentenceResult, ValidationResult
+from holdwater.settings import Settings, checked_settings
+from holdwater.text.context import Context
+from holdwater.text.response import Response
+from holdwater.text.span import Span
+
+
+@dataclass
+class Draft:
+    """The result while reports complete it."""
+
+    response: Response
+    context: Context
+    findings: list[Finding]
+    sentences: list[dict[str, Any]]
+    """The fields of each `SentenceResult`."""
+    fields: dict[str, Any] = field(default_factory=dict)
+    scored: list[Finding] = field(default_factory=list)
+    """The findings that `confidence_score` already accounts for."""
+
+
+class Report(ABC):
+    """What one of our own links knows besides its findings. It is completed once all links have run."""
+
+    stage: ClassVar[int] = 0
+    """Reports of a later stage see what those of an earlier one wrote."""
+
+    @abstractmethod
+    def complete(self, draft: Draft) -> None: ...
+
+
+class Validator(Protocol):
+    """An existing backend's validator. What it returns has `passed` and `reasons`."""
+
+    def run(self, answer: str, ctx_docs: list[str], /) -> Any: ...
+
+
+Check: TypeAlias = Callable[[Response, Context], Iterable[Finding | Report] | None]
+Link: TypeAlias = "Check | ValidatorChain | Validator"
+
+
+class ValidatorChain:
+    """Checks that run in order on one analysis of the response and its context.
+
+    A link is a function from a `Response` and a `Context` to findings, another chain, or an object
+    with `run(answer, ctx_docs)`. A chain inside another follows the outer one's settings unless it
+    was given its own.
+    """
+
+    __slots__ = ("_links", "_settings")
+
+    def __init__(self, links: Iterable[Link] = (), *, settings: Settings | None = None) -> None:
+        if not isinstance(links, Iterable) or isinstance(links, str):
+            raise InputError(f"links must be a list of validators, not {type(links).__name__}")
+        self._links = tuple(links)
+        self._settings = settings and checked_settings(settings)
+        for index, link in enumerate(self._links):
+            if isinstance(link, type) or not (callable(link) or callable(getattr(link, "run", None))):
+                raise InputError(f"links[{index}] must be a function, a chain or an object with run(), not {link!r}")
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        return self._links
+
+    @property
+    def settings(self) -> Settings:
+        return checked_settings(self._settings)
+
+    def extend(self, *links: Link) -> "ValidatorChain":
+        """A new chain with more links at the end."""
+        return ValidatorChain((*self._links, *links), settings=self._settings)
+
+    def run(self, response: str, context: object, *, question: str | None = None) -> ValidationResult:
+        """Check a response. `context` is a list of documents, one document, a `Context`, or `None`."""
+        settings = self.settings
+        sources = context if isinstance(context, Context) else Context(context, settings=settings)
+        analysed = Response(response, question=question, settings=settings, document_ids=sources.numbers_by_id)
+        return _assemble(analysed, sources, list(self._items(analysed, sources)))
+
+    def __repr__(self) -> str:
+        return f"ValidatorChain([{', '.join(map(_name, self._links))}])"
+
+    def _items(self, response: Response, context: Context) -> Iterator[Finding | Report]:
+        if self._settings is not None and self._settings is not response.settings:
+            response = response.with_settings(self._settings)
+        overrides = response.settings.severity
+        for link in self._links:
+            for item in _guarded(link, response, context):
+                if not isinstance(item, Finding) or (severity := overrides.get(item.code)) is None:
+                    yield item
+                elif severity != "off":
+                    yield item.model_copy(update={"severity": severity})
+
+
+def _guarded(link: Link, response: Response, context: Context) -> Iterator[Finding | Report]:
+    """What a link yields. If it raises, what it found so far is kept, and the result fails."""
+    try:
+        for item in _call(link, response, context):
+            if not isinstance(item, Finding | Report):
+                raise TypeError(f"yielded {type(item).__name__}, not a Finding")
+            if isinstance(item, Finding) and not 0 <= item.span.start <= item.span.end <= len(response.text):
+                raise ValueError(f"the span {tuple(item.span)} of {item.code!r} is not inside the response")
+            yield item
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}".encode(errors="replace").decode()
+        yield Finding(code="validator_error", message=f"{_name(link)} raised {cause}")
+
+
+def _call(link: Link, response: Response, context: Context) -> Iterable[object]:
+    if isinstance(link, ValidatorChain):
+        return link._items(response, context)
+    if hasattr(link, "run"):
+        return _foreign_findings(link, link.run(response.text, [d.content for d in context.documents]))
+    found = link(response, context)
+    if hasattr(found, "__await__"):
+        getattr(found, "close", bool)()
+        raise TypeError("a validator cannot be async")
+    return () if found is None else [found] if isinstance(found, Finding) else found
+
+
+def _foreign_findings(link: Link, outcome: Any) -> Iterator[Finding]:
+    reasons = [outcome.reasons] if isinstance(outcome.reasons, str) else list(outcome.reasons or ())
+    for reason in reasons or ([] if outcome.passed else [_name(link)]):
+        severity = "warning" if outcome.passed else "error"
+        yield Finding(code=str(reason), severity=severity, message=f"{_name(link)} reported {reason}")
+
+
+def _name(link: Link) -> str:
+    return getattr(link, "__name__", type(link).__name__)
+
+
+def _assemble(response: Response, context: Context, items: list[Finding | Report]) -> ValidationResult:
+    findings = sorted((item for item in items if isinstance(item, Finding)), key=lambda f: f.span)
+    sentences = [
+        {"span": Span(*s.span), "text": s.text, "cited": context.cited(s.citations)} for s in response.sentences
+    ]
+    draft = Draft(response, context, findings, sentences)
+    for report in sorted((item for item in items if isinstance(item, Report)), key=lambda r: r.stage):
+        report.complete(draft)
+    errors = [finding for finding in findings if finding.severity == "error"]
+    scored = {(finding.code, finding.span) for finding in draft.scored}
+    if any((error.code, error.span) not in scored for error in errors):
+        draft.fields["confidence_score"] = 0.0
+    return ValidationResult(
+        passed=not errors,
+        findings=findings,
+        reasons=list(dict.fromkeys(error.code for error in errors)),
+        sentences=[SentenceResult(**fields) for fields in sentences],
+        **draft.fields,
+    )

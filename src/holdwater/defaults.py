@@ -1,0 +1,22 @@
+"""The default chain: the one place that lists the checks."""
+
+from holdwater.chain import ValidatorChain
+from holdwater.evidence import check_citations, check_sources
+from holdwater.results import ValidationResult
+from holdwater.settings import Settings
+
+
+def default_chain(*, settings: Settings | None = None) -> ValidatorChain:
+    """The chain that `validate` runs. Add your own checks with `extend`."""
+    return ValidatorChain([check_sources, check_citations], settings=settings)
+
+
+def validate(
+    response: str, context: object, *, question: str | None = None, settings: Settings | None = None
+) -> ValidationResult:
+    """Check a response against its sources.
+
+    `context` is a list of documents, one document or a `Context`. An empty list means that
+    retrieval found nothing, so every fact is unsupported; `None` means "do not check against sources".
+    """
+    return default_chain(settings=settings).run(response, context, question=question)

@@ -1,0 +1,5 @@
+"""The errors that holdwater raises."""
+
+
+class InputError(ValueError):
+    """An argument has the wrong type, or is past a limit. The message names which."""

@@ -1,0 +1,55 @@
+"""Everything that is measured about a response before the scorer judges it."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from holdwater.evidence.alignment import Alignment
+from holdwater.evidence.doubts import Doubt
+from holdwater.evidence.features import Measured, measure
+from holdwater.evidence.figures import figure_doubts
+from holdwater.evidence.flags import flag_doubts
+from holdwater.evidence.names import name_doubts
+from holdwater.evidence.polarity import polarity_doubts
+from holdwater.evidence.verbatim import link_doubts, quote_doubts
+from holdwater.text.context import Context
+from holdwater.text.response import Response, Sentence
+from holdwater.text.span import Span
+
+
+class Examined(NamedTuple):
+    """A sentence, with what the rules doubt and what was measured of each claim."""
+
+    alignment: Alignment
+    doubts: list[Doubt]
+    clauses: list[Measured]
+
+    def doubts_in(self, measured: Measured) -> list[Doubt]:
+        first, last = measured.clause
+        return [doubt for doubt in self.doubts if first <= doubt.first < last]
+
+
+def examine(response: Response, context: Context) -> list[Examined]:
+    """The sentences that state something or hold a link."""
+    asked = frozenset[str]().union(*(passage.terms for passage in response.asked))
+    said = frozenset[str]().union(*(sentence.stems for sentence in response.sentences))
+    quotations: dict[Sentence, list[Span]] = defaultdict(list)
+    for span in response.quotations:
+        for sentence in response.sentences_in(span):
+            quotations[sentence].append(span)
+    examined = {}
+    for sentence in response.sentences:
+        if sentence.claims or "link" in sentence.kinds:
+            alignment = Alignment(sentence, context, asked)
+            doubts = [
+                *link_doubts(alignment),
+                *quote_doubts(alignment, quotations.get(sentence, ())),
+                *name_doubts(alignment, said),
+                *polarity_doubts(alignment),
+                *flag_doubts(alignment),
+            ]
+            examined[alignment] = Examined(alignment, doubts, [])
+    for alignment, doubt in figure_doubts(list(examined), [v for passage in response.asked for v in passage.values]):
+        examined[alignment].doubts.append(doubt)
+    for measured in measure(list(examined)):
+        examined[measured.alignment].clauses.append(measured)
+    return list(examined.values())

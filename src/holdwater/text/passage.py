@@ -1,0 +1,97 @@
+"""One sentence, of a response or of a source, and its analysis."""
+
+from holdwater.lang import Language
+from holdwater.text.clauses import Clause, denials, split_clauses
+from holdwater.text.lazy import lazy
+from holdwater.text.names import Name, find_names
+from holdwater.text.span import Span
+from holdwater.text.tokens import Tokens
+from holdwater.text.values import Value, read_values
+
+
+class Passage(Tokens):
+    """A sentence, list item, table row or field. Each part of the analysis is made on first use."""
+
+    def __init__(
+        self,
+        prose: str,
+        span: Span,
+        language: Language,
+        lead_in: "Passage | None" = None,
+        previous: "Passage | None" = None,
+    ) -> None:
+        super().__init__(prose, language)
+        self.span = span
+        self.lead_in = lead_in
+        """The heading, table header or line with a colon that this stands under."""
+        self.before: frozenset[str] = previous.content if previous else frozenset()
+        """The content of the sentence before it in its paragraph, which a pronoun may point to."""
+
+    @lazy
+    def values(self) -> tuple[Value, ...]:
+        return read_values(self)
+
+    @lazy
+    def in_values(self) -> frozenset[int]:
+        """The indexes of the words that spell a value."""
+        return frozenset(i for value in self.values if not value.weak for i in range(value.first, value.last))
+
+    @lazy
+    def names(self) -> tuple[Name, ...]:
+        return find_names(self, self.in_values)
+
+    @lazy
+    def clauses(self) -> tuple[Clause, ...]:
+        inner = {i for v in self.values for i in range(v.first + 1, v.other_end.first if v.other_end and v.other_end.first > v.first else v.last)}
+        return split_clauses(self, frozenset(inner))
+
+    @lazy
+    def clause_numbers(self) -> list[int]:
+        """For each word, the position of its clause."""
+        numbers: list[int] = []
+        for number, (first, last) in enumerate(self.clauses):
+            numbers += [number] * (last - first)
+        return numbers
+
+    def clause_at(self, index: int) -> Clause:
+        return self.clauses[self.clause_numbers[index]]
+
+    def trimmed(self, clause: Clause) -> tuple[int, int]:
+        """A clause without the punctuation at its ends and the conjunction that opens it."""
+        first, last = clause
+        joiners = self.language.words("joiners")
+        while first < last - 1 and (self.kinds[first] == "mark" or self.keys[first] in joiners) and first not in self.in_values:
+            first += 1
+        while first < last - 1 and self.kinds[last - 1] == "mark" and last - 1 not in self.in_values:
+            last -= 1
+        return first, last
+
+    @lazy
+    def denied(self) -> dict[int, int]:
+        """For each word that a negator covers, the index of that negator."""
+        return {} if self.language.words("negators").isdisjoint(self.keys) else denials(self, self.clauses)
+
+    @lazy
+    def topic(self) -> frozenset[str]:
+        """The content of what it stands under, apart from the columns of a table."""
+        topic: frozenset[str] = frozenset()
+        above = self.lead_in
+        for _ in range(3):
+            if above is None:
+                break
+            if "|" not in above.keys:
+                topic |= above.content
+            above = above.lead_in
+        return topic
+
+    def column(self, index: int) -> frozenset[str]:
+        """The content of the header cell above a word of a table row."""
+        header = self.lead_in
+        if header is None or "|" not in header.keys:
+            return frozenset()
+        wanted, cell, stems = self.keys[:index].count("|"), 0, []
+        for key, stem, is_content in zip(header.keys, header.stems, header.is_content, strict=True):
+            cell += key == "|"
+            if cell == wanted and is_content:
+                stems.append(stem)
+        return frozenset(stems)

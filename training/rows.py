@@ -1,0 +1,41 @@
+"""The labelled rows that the scorer is fitted and measured on."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+Row = dict[str, Any]
+OWN_DATA = Path(__file__).with_name("data")
+PUBLIC_SETS = ("chat", "ragtruth", "ragtruth_train", "vihallu", "wice", "summedits")
+
+
+def read(folder: Path, name: str) -> list[Row]:
+    """One of the gzipped sets. Each row gains `set`, its name."""
+    with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [json.loads(line) | {"set": name} for line in lines]
+
+
+def own_rows() -> Iterator[Row]:
+    """The project's own answers: each good one, and a twin for each of its faults."""
+    for path in sorted(OWN_DATA.glob("*.jsonl")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            group = json.loads(line)
+            shared = {key: group[key] for key in ("group", "lang", "question", "context")}
+            shared |= {"set": path.stem, "task": "chat"}
+            for answer in group["answers"]:
+                yield shared | {"response": answer["text"], "label": False, "spans": [], "meta": {"kind": "good"}}
+                for fault in answer["faults"]:
+                    yield shared | _twin(answer["text"], fault)
+
+
+def _twin(text: str, fault: dict[str, str]) -> Row:
+    marked = text.replace(fault["old"], fault["new"], 1)
+    span = {"start": marked.index("«"), "end": marked.index("»") - 1, "type": fault["type"]}
+    response = marked.replace("«", "", 1).replace("»", "", 1)
+    return {"response": response, "label": True, "spans": [span], "meta": {"kind": fault["kind"]}}
+
+
+def all_rows(folder: Path) -> list[Row]:
+    return [*(row for name in PUBLIC_SETS for row in read(folder, name)), *own_rows()]
