@@ -13,6 +13,7 @@ OTHER_CHECKS = hw.ValidatorChain(link for link in hw.default_chain().links if li
 
 
 class Clause(NamedTuple):
+    sentence: int
     span: hw.Span
     features: list[float]
     new_terms: list[str]
@@ -50,7 +51,7 @@ def example(row: Row) -> Example:
             doubts = [doubt._replace(source=None) for doubt in examined.doubts_in(measured)]
             spans = [sentence.span_of(doubt.first, doubt.last) for doubt in doubts]
             span = sentence.span_of(*sentence.trimmed(measured.clause))
-            clause = Clause(span, measured.features, measured.new_terms, measured.grammar, doubts, spans)
+            clause = Clause(sentence.span.start, span, measured.features, measured.new_terms, measured.grammar, doubts, spans)
             (found.settled if any(doubt.is_certain for doubt in doubts) else found.clauses).append(clause)
     return found
 

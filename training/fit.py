@@ -19,8 +19,8 @@ from training import learning
 from training.examples import Example, examples
 from training.rows import all_rows
 
-GOOD_ANSWERS_FAILED = {"lenient": 0.02, "balanced": 0.07}
-"""Below the promised 3% and 10%, since new answers will not be quite like these."""
+GOOD_ANSWERS_FAILED = {"lenient": 0.02, "balanced": 0.1}
+"""The mean over the two chat sets. The project's own answers hold more arithmetic, and fail more often."""
 STRICT_FALSE_ALARMS = 0.19
 CHAT_SETS = ("chat", "answers")
 
@@ -42,9 +42,9 @@ def choose_thresholds(data: Sequence[Example], risks: Sequence[np.ndarray]) -> d
     labels = np.array([example.row["label"] for example in data])
     sets = np.array([example.row["set"] for example in data])
     candidates = np.arange(0.05, CERTAIN - 0.005, 0.005)
-    good = top[np.isin(sets, CHAT_SETS) & ~labels]
+    good = [top[(sets == name) & ~labels] for name in CHAT_SETS]
     thresholds = {
-        level: next((t for t in candidates if (good >= t).mean() <= share), candidates[-1])
+        level: next((t for t in candidates if np.mean([(g >= t).mean() for g in good]) <= share), candidates[-1])
         for level, share in GOOD_ANSWERS_FAILED.items()
     }
     faulty, clean = top[(sets == "ragtruth") & labels], top[(sets == "ragtruth") & ~labels]

@@ -11,7 +11,7 @@ from holdwater.results import Evidence
 from holdwater.text.clauses import Clause
 from holdwater.text.context import Context
 from holdwater.text.lazy import lazy
-from holdwater.text.response import Sentence
+from holdwater.text.response import Response, Sentence
 from holdwater.text.sources import Source
 
 _CANDIDATES = 6
@@ -20,12 +20,14 @@ CLOSE = 0.55
 
 
 class Alignment:
-    """`asked` holds the terms of the question."""
+    """One sentence, with what it needs to know of the rest of the conversation."""
 
-    def __init__(self, sentence: Sentence, context: Context, asked: frozenset[str]) -> None:
+    def __init__(self, sentence: Sentence, context: Context, response: Response) -> None:
         self.sentence = sentence
         self.context = context
-        self.asked = asked
+        self.response = response
+        self.asked = response.asked_terms
+        self.said = response.stems
         code = sentence.language.code
         self.is_comparable = code != OTHER and code in context.languages
         """Whether words can be compared at all, or only values and names."""
@@ -98,7 +100,9 @@ class Alignment:
         """The word's stem and the terms that say the same, as far as the context has them."""
         if index not in self._forms:
             language, stem = self.sentence.language, self.sentence.stems[index]
-            forms = look_up(language, stem).forms
+            # A word that the sources use themselves is not just any word near it: a kayak is then no canoe.
+            entry = look_up(language, stem)
+            forms = entry.listed_forms if stem in self.context.postings else entry.forms
             if index in self._in_listed_pairs:
                 forms += tuple(form for term in self.terms_at(index)[:-1] for form in look_up(language, term).forms)
             self._forms[index] = (stem, *filter(self.context.mentioned.__contains__, forms[1:]))

@@ -1,7 +1,7 @@
 """What a value or name is said of: the words around it, weighed by how closely they hold it."""
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import compress, repeat
 from typing import NamedTuple
 
 from holdwater.evidence.alignment import Alignment
@@ -28,17 +28,27 @@ def _weights(passage: Passage, own: Extent, peers: Sequence[Extent]) -> dict[int
     taken = {clause_of[start] for start, _ in peers} - {clause}
     left = max((end for _, end in peers if end <= first), default=-1)
     right = min((start for start, _ in peers if start >= last), default=len(clause_of))
+    # In "40 m long and 20 m wide", what follows the "and" belongs to the second value.
+    joiners = passage.language.words("conjunctions")
+    if left >= 0:
+        left = next((i for i in range(first - 1, left - 1, -1) if passage.keys[i] in joiners), left)
+    if right < len(clause_of):
+        right = next((i for i in range(last, right) if passage.keys[i] in joiners), right)
+    shared = _shared_opening(passage, first, left, peers) if left >= 0 else 0
     semicolons = [i for i, key in enumerate(passage.keys) if key == ";"] if ";" in passage.keys else ()
     opening = max((i for i in semicolons if i < first), default=0)
     closing = min((i for i in semicolons if i >= last), default=len(clause_of))
     inside = passage.in_values
     weights = {}
     for index in range(max(0, first - _REACH), min(len(clause_of), last + _REACH)):
-        if not passage.is_content[index] or first <= index < last:
+        if not (passage.is_content[index] or passage.keys[index - 1] == "-" and passage.kinds[index] == "word") or first <= index < last:
+            continue
+        if index < shared:
+            weights[index] = 0.8
             continue
         is_beyond_peer = index < left or index >= right
         if clause_of[index] == clause:
-            weight = 0.4 if is_beyond_peer else 1.0
+            weight = 0.3 if is_beyond_peer else 1.0
         else:
             # A clause with no value of its own leads up to the next value rather than trails the last.
             is_elsewhere = is_beyond_peer or (index >= last and right < len(clause_of))
@@ -47,6 +57,16 @@ def _weights(passage: Passage, own: Extent, peers: Sequence[Extent]) -> dict[int
         distance = first - index if index < first else index - last + 1
         weights[index] = weight * (0.7 if index in inside else 1) / (1 + 0.05 * distance)
     return weights
+
+
+def _shared_opening(passage: Passage, first: int, left: int, peers: Sequence[Extent]) -> int:
+    """Where the words end that open the sentence for all its values: "the yard" in "the yard is 40 m long and 20 m wide".
+
+    As many words as stand before this value are taken to stand before the first one, and be its own.
+    """
+    opening = list(compress(range(min(peers)[0]), passage.is_content))
+    own = sum(passage.is_content[left:first])
+    return opening[-own] if 0 < own < len(opening) else min(peers)[0] if own == 0 else 0
 
 
 def _setting(passage: Passage, first: int) -> Iterable[tuple[str, float]]:

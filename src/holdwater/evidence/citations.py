@@ -11,7 +11,7 @@ from holdwater.text.span import Span
 
 _CLEARLY_NOT = 0.4
 """The cited sources hold less than this share of what the best other one does."""
-_LEAST_SHARE = 0.45
+_LEAST_SHARE = 0.25
 
 
 def check_citations(response: Response, context: Context) -> Iterator[Finding]:
@@ -67,17 +67,25 @@ def _mismatches(response: Response, context: Context, sentence: Sentence) -> Ite
             continue
         if any(context.document_languages.get(n, other.language) is not other.language for n in cited) and not other.is_field:
             continue  # words cannot show what a source in another language backs
-        there = stems & context.vocabularies[other.place.number]
-        here = {stem for stem in stems if any(stem in context.vocabularies[n] for n in cited)}
-        only_there, only_here = there - here, here - there
-        least = 4 if sentence.language.name_by_syllable else 2
-        has_own_figure = any(stem[0].isdigit() for stem in only_there) and not any(stem[0].isdigit() for stem in here)
-        is_clear = len(here) <= _CLEARLY_NOT * len(there) or (len(only_here) * 4 <= len(only_there) and (has_own_figure or len(only_there) >= 0.4 * len(there) and not only_here))
-        if is_clear and len(only_there) >= (1 if has_own_figure else least) and len(there) >= _LEAST_SHARE * len(stems):
+        if _is_backed_elsewhere(sentence, words, [context.vocabularies[n] for n in cited], context.vocabularies[other.place.number or 0]):
             span = Span(citations[0].span.start, citations[-1].span.end)
             message = sentence.language.message("citation_mismatch", marker=span.of(response.text), source=other.place.number)
             related = sentence.span_of(words[0], words[-1] + 1)
             yield Finding(code="citation_mismatch", span=span, message=message, evidence=[evidence_of(other)], related=related, expected=other.place.number)
+
+
+def _is_backed_elsewhere(sentence: Sentence, words: range, cited: list[set[str]], other: set[str]) -> bool:
+    content = [i for i in words if sentence.is_content[i]]
+    terms = {sentence.stems[i] for i in content}
+    if sentence.language.name_by_syllable:  # single syllables are shared by any two texts
+        terms = {t for t in terms if t.isascii() and len(t) > 5 or t[0].isdigit()} | {sentence.pairs[i] for i in content if i + 1 in content}
+    there, here = terms & other, {term for term in terms if any(term in vocabulary for vocabulary in cited)}
+    only_there, only_here = there - here, here - there
+    # A figure that only the other source has counts as two words.
+    weight = len(only_there) + any(term[0].isdigit() for term in only_there)
+    if weight < 2 or len(there) < _LEAST_SHARE * len(terms):
+        return False
+    return len(here) <= _CLEARLY_NOT * weight or (not only_here and weight >= 0.5 * len(there)) or (4 * len(only_here) <= weight and weight > len(here))
 
 
 def _cited_parts(sentence: Sentence) -> Iterator[tuple[range, list[Citation]]]:

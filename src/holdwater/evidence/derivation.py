@@ -1,7 +1,7 @@
 """Whether a figure follows from other figures by simple arithmetic."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations, product
+from itertools import chain, combinations, permutations, product
 from math import floor, log, log10
 from typing import NamedTuple
 
@@ -18,38 +18,51 @@ _MOST_FACTORS = 7
 
 
 class Derivation(NamedTuple):
-    steps: int = 0
-    """1 or 2; 0 if the figure cannot be worked out."""
+    operation: str = ""
+    """One of `OPERATIONS`, or nothing if the figure cannot be worked out."""
     surprise: float = 0.0
     """How unlikely it is that a figure like it could be worked out by chance, as a negative logarithm."""
 
 
-def derive(claim: Value, operands: Sequence[Value]) -> Derivation:
-    """The simplest way from the operands, the likeliest of which come first, to the claim."""
-    found = [_derive(claim, reading, operands) for reading in claim.readings[:3]]
-    return min((d for d in found if d.steps), default=Derivation())
+OPERATIONS = ("sum", "product", "ratio", "interval", "two_steps")
 
 
-def _derive(claim: Value, target: Reading, operands: Sequence[Value]) -> Derivation:
+def derive(claim: Value, operands: Sequence[Value], *, two_steps: bool = False) -> Derivation:
+    """A way from the operands, the likeliest of which come first, to the claim."""
+    found = (_derive(claim, reading, operands, two_steps) for reading in claim.readings[:3]) if operands else ()
+    return next((derivation for derivation in found if derivation.operation), Derivation())
+
+
+def _derive(claim: Value, target: Reading, operands: Sequence[Value], two_steps: bool) -> Derivation:
     if target.kind in CALENDAR:
-        return Derivation(1, 2.0) if _is_shifted(target, operands) else Derivation()
+        return Derivation("interval", 2.0) if _is_shifted(target, operands) else Derivation()
     goal = abs(target.amount)
     terms, factors = _amounts(operands, target.kind)[:_MOST_TERMS], _factors(operands)
     sums = [x for a, b in combinations(terms, 2) for x in (a + b, abs(a - b))]
     products = [*_scaled(terms, factors, operands), *_over_time(claim, target, operands)]
-    totals = [sum(terms[:n]) for n in range(3, len(terms) + 1)]
-    first = [*sums, *totals, *products, *_ratios(claim, target, operands), *_intervals(target, operands)]
-    slack = max(1e-9 * goal, min(target.step / 2, 0.02 * goal), 0.05 * goal if claim.bound else 0)
-    if any(abs(x - goal) <= slack for x in first):
-        return Derivation(1, _surprise(claim, goal, slack, first))
-    second = [
-        *(x for a, b in product(terms, (*sums, *products)) for x in (a + b, abs(a - b))),
-        *_scaled(sums, factors, operands),
-        *(a + b for a, b in combinations([term * factor for term in terms[:5] for factor in factors], 2)),
-    ]
-    slack = slack if claim.bound else min(slack, 0.002 * goal)
-    if any(abs(x - goal) <= slack for x in second):
-        return Derivation(2, _surprise(claim, goal, slack, first + second))
+    if two_steps:
+        counted = [term * factor for term in terms[:5] for factor in factors]
+        results = {
+            "two_steps": [
+                *(x for a, b in product(terms, (*sums, *products)) for x in (a + b, abs(a - b))),
+                *_scaled(sums, factors, operands),
+                *(a + b for a, b in combinations(counted, 2)),
+                *(a / b for a, b in product(counted, factors)),
+            ]
+        }
+    else:
+        results = {
+            "sum": [*sums, *(sum(terms[:n]) for n in range(3, len(terms) + 1))],
+            "product": products,
+            "ratio": list(_ratios(claim, target, operands)),
+            "interval": list(_intervals(target, operands)),
+        }
+    # Only a share, or money to the cent, is rounded without saying so.
+    rounding = min(target.step / 2, 0.03 * goal) if target.kind == PERCENT or target.step < 1 else 0
+    slack = max(1e-9 * goal, rounding, 0.04 * goal if claim.bound == "about" else 0)
+    for operation, reachable in results.items():
+        if any(abs(x - goal) <= slack for x in reachable):
+            return Derivation(operation, _surprise(claim, goal, slack, list(chain(*results.values()))))
     return Derivation()
 
 
@@ -111,7 +124,8 @@ def _ratios(claim: Value, target: Reading, operands: Sequence[Value]) -> Iterato
     for a, b in permutations(operands[: 2 * _MOST_TERMS], 2):
         if a.kind == b.kind and a.kind not in CALENDAR and b.amount:
             if target.kind == PERCENT:
-                yield from (100 * a.amount / b.amount, 100 * abs(a.amount - b.amount) / b.amount)
+                yield from (100 * part / b.amount for part in (a.amount, abs(a.amount - b.amount)))
+                yield 100 * a.amount / ((a.amount + b.amount) or 1)
             elif target.kind == NUMBER or b.per:
                 yield a.amount / b.amount * size
         if target.kind == PERCENT and a.kind == b.kind == NUMBER and 0 < b.amount < a.amount <= 1:

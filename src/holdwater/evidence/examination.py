@@ -10,6 +10,8 @@ from holdwater.evidence.figures import figure_doubts
 from holdwater.evidence.flags import flag_doubts
 from holdwater.evidence.names import name_doubts
 from holdwater.evidence.polarity import polarity_doubts
+from holdwater.evidence.schedules import schedule_doubts
+from holdwater.evidence.substitutions import substitution_doubts
 from holdwater.evidence.verbatim import link_doubts, quote_doubts
 from holdwater.text.context import Context
 from holdwater.text.response import Response, Sentence
@@ -30,8 +32,6 @@ class Examined(NamedTuple):
 
 def examine(response: Response, context: Context) -> list[Examined]:
     """The sentences that state something or hold a link."""
-    asked = frozenset[str]().union(*(passage.terms for passage in response.asked))
-    said = frozenset[str]().union(*(sentence.stems for sentence in response.sentences))
     quotations: dict[Sentence, list[Span]] = defaultdict(list)
     for span in response.quotations:
         for sentence in response.sentences_in(span):
@@ -39,13 +39,15 @@ def examine(response: Response, context: Context) -> list[Examined]:
     examined = {}
     for sentence in response.sentences:
         if sentence.claims or "link" in sentence.kinds:
-            alignment = Alignment(sentence, context, asked)
+            alignment = Alignment(sentence, context, response)
             doubts = [
                 *link_doubts(alignment),
                 *quote_doubts(alignment, quotations.get(sentence, ())),
-                *name_doubts(alignment, said),
+                *name_doubts(alignment),
                 *polarity_doubts(alignment),
                 *flag_doubts(alignment),
+                *schedule_doubts(alignment),
+                *substitution_doubts(alignment),
             ]
             examined[alignment] = Examined(alignment, doubts, [])
     for alignment, doubt in figure_doubts(list(examined), [v for passage in response.asked for v in passage.values]):

@@ -6,6 +6,7 @@ from holdwater.evidence.alignment import Alignment
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.lexicon import look_up
 from holdwater.lang import unaccented
+from holdwater.text.clauses import Clause
 from holdwater.text.sources import FieldSource
 
 _MOST_FIELDS = 200
@@ -37,8 +38,9 @@ def _mentions(alignment: Alignment) -> Iterator[tuple[int, str]]:
     """The words that name part of a key, each with that part."""
     sentence, by_stem = alignment.sentence, alignment.context.flags_by_stem
     for index in alignment.words:
-        stem, pairs = sentence.stems[index], sentence.pairs[index : index + 1]
-        plain = () if stem.isascii() and all(map(str.isascii, pairs)) else map(unaccented, (*pairs, stem))
+        stem, pairs = sentence.stems[index], sentence.pairs[max(0, index - 1) : index + 1][::-1]
+        # Keys are often typed without accents. A lone syllable is then too ambiguous.
+        plain = map(unaccented, pairs) if sentence.language.name_by_syllable else ()
         term = next((t for t in (*pairs, stem, *plain) if t in by_stem), None) or alignment.twin(index, by_stem)
         if term and alignment.is_claimed(index):
             yield index, term
@@ -59,10 +61,13 @@ def _share(alignment: Alignment, field: FieldSource, found: dict[str, int]) -> t
 def _doubt(alignment: Alignment, field: FieldSource, index: int, share: float) -> Doubt | None:
     sentence, context = alignment.sentence, alignment.context
     clause = sentence.clause_at(index)
+    if sentence.key(clause.last) in (":", "|") and clause.last + 1 < len(sentence.keys):  # "Breakfast: not included"
+        clause = Clause(clause.first, sentence.clause_at(clause.last + 1).last)
     forward = sentence.language.words("forward_negators")
-    clause_negators = {n for i in range(*clause) if (n := sentence.denied.get(i)) is not None and (n < index or sentence.keys[n] not in forward)}
+    clause_negators = {n for i in range(*clause) if (n := sentence.denied.get(i)) is not None and (n < index or sentence.keys[n] not in forward or sentence.key(n - 1) in (":", "|"))}
+    is_plain_no = any(sentence.keys[i] in sentence.language.words("no") and sentence.key(i - 1) in (":", "|") for i in range(*clause))
     is_prefixed = any(sentence.stems[index] == prefix + stem for prefix in sentence.language.words("negative_prefixes") for stem in field.label.stems)
-    is_negative = (bool(clause_negators) or sentence.has("absences", *clause)) != is_prefixed
+    is_negative = (bool(clause_negators) or is_plain_no or sentence.has("absences", *clause)) != is_prefixed
     if not field.is_null and field.flag != is_negative:
         return None
     stem = sentence.stems[index]
@@ -70,6 +75,8 @@ def _doubt(alignment: Alignment, field: FieldSource, index: int, share: float) -
     has_parent = not field.topic or any(alignment.twin(i, field.topic) for i in alignment.words if i != index)
     signals = {
         "share": share,
+        "parts": min(len(field.label.content), 3) / 3,
+        "negative_key": field.label.has("implicit_negatives"),
         "null": field.is_null,
         "true": bool(field.flag),
         "negative": is_negative,
@@ -78,14 +85,14 @@ def _doubt(alignment: Alignment, field: FieldSource, index: int, share: float) -
         "in_prose": bool(elsewhere),
         "prose_wording": max((alignment.share_in(alignment.words_of(clause), p) for p in elsewhere[:4]), default=0),
         "parent": has_parent,
-        "exact": stem in field.label.terms or not field.label.terms.isdisjoint(sentence.pairs[index : index + 1]),
+        "exact": stem in field.label.terms or not field.label.terms.isdisjoint(sentence.pairs[max(0, index - 1) : index + 1]),
         "in_name": sentence.capitals[index] == 1 and index > 0,
         "conditional": sentence.has("conditions", 0, index),
         "event": field.is_null and is_negative and (field.label.keys[-1] in field.label.language.words("event_endings") or sentence.has("not_yet")),
         "null_negative": field.is_null and is_negative,
         "rarity": look_up(sentence.language, stem).rarity,
     }
-    is_named = signals["exact"] or sentence.language is not field.label.language
+    is_named = signals["exact"] or sentence.language.name_by_syllable
     is_clear = share == 1 and is_named and (has_parent or len(field.label.content) > 1)
     is_certain = bool(is_clear) and not any(signals[name] for name in ("negative_nearby", "in_prose", "conditional", "event"))
     last = index + 1

@@ -20,6 +20,8 @@ class Entry(NamedTuple):
     """Other terms, the nearest first, with their nearness from 0 to 1."""
     forms: tuple[str, ...]
     """The term itself, then those near enough to say the same."""
+    listed_forms: tuple[str, ...]
+    """The term itself, then the synonyms in the language's own file."""
     opposites: frozenset[str]
     listed_opposites: frozenset[str]
     """Those from the language's own file, which are surer than the table's."""
@@ -54,7 +56,7 @@ def look_up(language: Language, term: str) -> Entry:
     contrary = listed.union(opposites.split(), prefixed)
     nearness = {item[1:]: (int(item[0]) + 0.5) / 10 for item in near.split()} | dict.fromkeys(sorted(synonyms), SYNONYM)
     ranked = sorted(((other, n) for other, n in nearness.items() if other not in contrary or other in synonyms), key=lambda item: -item[1])
-    return Entry(int(rarity) / 10, word_class, dict(ranked), (term, *(other for other, n in ranked if n >= _SAME)), contrary - synonyms, listed - synonyms, prefixed)
+    return Entry(int(rarity) / 10, word_class, dict(ranked), (term, *(other for other, n in ranked if n >= _SAME)), (term, *sorted(synonyms)), contrary - synonyms, listed - synonyms, prefixed)
 
 
 def _prefixed(language: Language, term: str) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import LCSseq
 
 from holdwater.evidence.alignment import Alignment
 from holdwater.evidence.attachment import Anchors, Extent, pull, surroundings
@@ -12,19 +13,19 @@ from holdwater.lang import OTHER, unaccented
 from holdwater.text.passage import Passage
 from holdwater.text.sources import Source
 
+_SAME_SOUND = str.maketrans("kyýỳỷỹỵ", "ciíìỉĩị")
 _MOST_RIVALS = 6
 _SAME_NAME = 0.75
 """How near "French" must be to "France"."""
 
 
-def name_doubts(alignment: Alignment, said: frozenset[str]) -> Iterator[Doubt]:
-    """`said` holds the stems of the whole response."""
+def name_doubts(alignment: Alignment) -> Iterator[Doubt]:
     sentence = alignment.sentence
     for extent in proper_names(sentence):
         if not alignment.is_claimed(extent[0]):
             continue
         missing = _missing(alignment, extent)
-        doubt = _absent(alignment, extent, missing, said) if missing else _misplaced(alignment, extent)
+        doubt = _absent(alignment, extent, missing) if missing else _misplaced(alignment, extent)
         if doubt:
             yield doubt
     if "code" in sentence.kinds:
@@ -81,18 +82,27 @@ def _missing(alignment: Alignment, extent: Extent) -> list[int]:
             return []
     if missing and _is_abbreviated(alignment, extent):
         return []
-    return [i for i in missing if not _is_variant(alignment, i)]
+    unexplained = [i for i in missing if not _is_variant(alignment, i)]
+    # Beside a variant, the other syllables cannot be in their usual pairs.
+    return unexplained if unexplained == missing else [i for i in unexplained if not is_known(sentence.stems[i])]
 
 
 def _is_variant(alignment: Alignment, index: int) -> bool:
     """Whether a word is a source's name with a slip of the pen, cut short, or as initials."""
-    sentence = alignment.sentence
+    sentence, context = alignment.sentence, alignment.context
     key = sentence.keys[index]
     if sentence.capitals[index] == 2 and _is_abbreviated(alignment, (index, index + 1)):
         return True
-    names = (p.keys[i] for p in alignment.candidates for first, last, _ in p.names for i in range(first, last))
-    is_cut = sentence.key(index + 1) == "." and index + 2 < len(sentence.keys)
-    return any((len(key) > 6 and fuzz.ratio(key, name) >= 87) or (is_cut and name.startswith(key)) for name in names)
+    if any(not context.terms.isdisjoint(sentence.language.related[term].synonyms) for term in alignment.terms_at(index) if term in sentence.language.related):
+        return sentence.language.name_by_syllable or not _is_ordinary(sentence, index)
+    names = [p.keys[i] for p in alignment.candidates for first, last, _ in p.names for i in range(first, last)]
+    if len(key) < 5 and (sentence.key(index + 1) == "." or sentence.capitals[index] == 2):  # "St.", "MO"
+        shortened = any(name[0] == key[0] and LCSseq.similarity(key, name) == len(key) for name in names)
+        if shortened and (len(key) == 2 or index + 2 < len(sentence.keys)):
+            return True
+    may_be_a_slip = len(key) > 6 and not look_up(sentence.language, sentence.stems[index]).word_class
+    sound = key.translate(_SAME_SOUND)
+    return any(name != key and (name.translate(_SAME_SOUND) == sound or (may_be_a_slip and fuzz.ratio(key, name) >= 87)) for name in names)
 
 
 def _is_derived(alignment: Alignment, index: int) -> bool:
@@ -131,19 +141,16 @@ def _initials(passage: Passage) -> Iterator[str]:
     yield "".join(key[0] for key, content in zip(passage.keys, passage.is_content, strict=True) if content or passage.language.name_by_syllable)
 
 
-def _rivals(alignment: Alignment, extent: Extent, *, in_use: bool = False) -> list[tuple[Source, Extent]]:
-    """The names in the best passages that the sentence does not use.
-
-    With `in_use`, only those of the very best passage, used or not: two names may have been swapped.
-    """
+def _rivals(alignment: Alignment, extent: Extent) -> list[tuple[Source, Extent]]:
+    """The names in the best passages that the sentence does not use."""
     sentence = alignment.sentence
     best = alignment.best(sentence.clause_at(extent[0]))
     rivals = []
-    for passage in dict.fromkeys(filter(None, (best, *alignment.candidates[: 0 if in_use else 2]))):
+    for passage in dict.fromkeys(filter(None, (best, *alignment.candidates[:2]))):
         for first, last in proper_names(passage):
             terms = passage.pairs[first : last - 1] if passage.language.name_by_syllable and last - first > 1 else passage.stems[first:last]
             own = sentence.stems[slice(*extent)]
-            is_used = (not in_use and any(term in sentence.terms and term not in own for term in terms)) or set(own) <= set(passage.stems[first:last])
+            is_used = any(term in sentence.terms and term not in own for term in terms) or set(own) <= set(passage.stems[first:last])
             if not is_used:
                 rivals.append((passage, (first, last)))
     return rivals[:_MOST_RIVALS]
@@ -155,7 +162,8 @@ def _around(passage: Source, extent: Extent) -> dict[str, float]:
 
 def _marks(passage: Passage, extent: Extent) -> list[str]:
     """The words on either side, function words too: "by Anna" is not "to Anna"."""
-    return [f"<{passage.key(extent[0] - 1)} _>", f"<_ {passage.stems[extent[1]] if extent[1] < len(passage.keys) else '.'}>"]
+    before = extent[0] - 1 - (passage.key(extent[0] - 1) in passage.language.words("not_names"))  # past "Mr" or "chị"
+    return [f"<{passage.key(before)} _>", f"<_ {passage.stems[extent[1]] if extent[1] < len(passage.keys) else '.'}>"]
 
 
 def _same_sides(sentence: Passage, extent: Extent, passage: Passage, other: Extent) -> int:
@@ -167,12 +175,12 @@ def _wording(alignment: Alignment, extent: Extent, passage: Source) -> float:
     return alignment.share_in(words or [i for i in alignment.words if not extent[0] <= i < extent[1]], passage)
 
 
-def _absent(alignment: Alignment, extent: Extent, missing: list[int], said: frozenset[str]) -> Doubt | None:
+def _absent(alignment: Alignment, extent: Extent, missing: list[int]) -> Doubt | None:
     sentence = alignment.sentence
     first, last = extent
     is_ordinary = not sentence.language.name_by_syllable and all(_is_ordinary(sentence, i) for i in missing)
     if not alignment.is_comparable:
-        return None if is_ordinary else _absent_across_languages(alignment, extent, said)
+        return None if is_ordinary else _absent_across_languages(alignment, extent)
     anchors = Anchors(alignment, extent, (), _marks(sentence, extent))
     own = set(sentence.stems[first:last])
     held = [
@@ -187,7 +195,7 @@ def _absent(alignment: Alignment, extent: Extent, missing: list[int], said: froz
     signals = {
         "hold": min(hold, 2),
         "wording": wording,
-        "rival_unused": passage is not None and not said.issuperset(passage.stems[slice(*other)]),
+        "rival_unused": passage is not None and not alignment.said.issuperset(passage.stems[slice(*other)]),
         "same_sides": _same_sides(sentence, extent, passage, other) if passage else 0,
         "ordinary": is_ordinary,
         "near": min(alignment.nearness.get(i, 0) for i in missing),
@@ -207,11 +215,11 @@ def _absent(alignment: Alignment, extent: Extent, missing: list[int], said: froz
     return Doubt("name", first, last, is_certain, signals, passage, passage.spelling(*other), "differs")
 
 
-def _absent_across_languages(alignment: Alignment, extent: Extent, said: frozenset[str]) -> Doubt | None:
+def _absent_across_languages(alignment: Alignment, extent: Extent) -> Doubt | None:
     """Names are translated too, so only one that a like-spelled source name was left out for is wrong."""
     sentence, context = alignment.sentence, alignment.context
     name = sentence.folded(*extent)
-    plain_said = set(map(unaccented, said))
+    plain_said = set(map(unaccented, alignment.said))
     unused = []
     for passage in alignment.candidates if len(context.passages) > 20 else context.passages:
         for other in proper_names(passage):
@@ -233,22 +241,25 @@ def _absent_across_languages(alignment: Alignment, extent: Extent, said: frozens
 def _misplaced(alignment: Alignment, extent: Extent) -> Doubt | None:
     """The name is in the sources, but they say this of someone or something else."""
     sentence, context = alignment.sentence, alignment.context
-    best = alignment.best(sentence.clause_at(extent[0]))
-    if not alignment.is_comparable or best is None:
-        return None
     own = set(sentence.stems[slice(*extent)])
+    if not alignment.is_comparable or not alignment.candidates or not context.terms >= own:
+        return None
+    clause = sentence.clause_at(extent[0])
+    rest = {alignment.term(i) for i in alignment.words_of(clause)} - own
+    best = max(alignment.candidates[:3], key=lambda passage: len(rest & passage.content))
     if not (own.isdisjoint(best.topic) and own.isdisjoint(best.record)) or _stands_alike(sentence, extent, best):
         return None
-    if not (rivals := [(p, other) for p, other in _rivals(alignment, extent, in_use=True) if _same_sides(sentence, extent, p, other)]):
+    others = (other for other in proper_names(best) if not own.issubset(best.stems[slice(*other)]))
+    if not (rivals := [(best, other) for other in others if _same_sides(sentence, extent, best, other)]):
         return None
     anchors = Anchors(alignment, extent, (), _marks(sentence, extent))
     rival_holds, passage, other = max(((anchors.holds(_around(p, e)), p, e) for p, e in rivals), key=lambda item: sum(item[0]))
-    if sum(rival_holds) < 0.8:
+    if sum(rival_holds) < 0.7:
         return None
     places = dict.fromkeys([*(p for p in alignment.candidates if own & p.content), *context.search(own, 2)])
     matches = [anchors.holds(_around(p, (a, b))) for p in places for a, b, _ in p.names if not own.isdisjoint(p.stems[a:b])]
     toward, away = pull(rival_holds, max(matches, key=sum, default=[0.0] * len(rival_holds)))
-    if toward <= away + 0.3:
+    if toward <= away + 0.25:
         return None
     same_sides = _same_sides(sentence, extent, passage, other)
     wording = _wording(alignment, extent, passage)
@@ -259,6 +270,7 @@ def _misplaced(alignment: Alignment, extent: Extent) -> Doubt | None:
         "same_sides": same_sides,
         "in_passage": not own.isdisjoint(passage.content),
         "in_previous": not own.isdisjoint(passage.before),
+        "rival_unused": not alignment.said.issuperset(passage.stems[slice(*other)]),
         "rival_used": passage.stems[other[0]] in sentence.content,
         "listed": not {sentence.key(extent[0] - 1), sentence.key(extent[1])}.isdisjoint({",", *sentence.language.words("conjunctions")}),
         "pronoun": passage.has("pronouns"),
@@ -267,7 +279,7 @@ def _misplaced(alignment: Alignment, extent: Extent) -> Doubt | None:
         "ordinary": all(_is_ordinary(sentence, i) for i in range(*extent)),
         "field": passage.is_field,
     }
-    is_certain = same_sides == 2 and wording == 1 and away < 0.1 and len(alignment.words) >= len(own) + 2 and not signals["in_passage"] and bool(matches) and len(context.passages) < 12
+    is_certain = same_sides > 0 and wording == 1 and away < 0.1 and len(rest) > 1 and not signals["listed"] and not signals["pronoun"] and not signals["rival_used"] and not signals["in_passage"] and bool(matches) and len(context.passages) < 12
     return Doubt("misplaced_name", *extent, is_certain, signals, passage, passage.spelling(*other), "differs")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import compress, count
 from typing import NamedTuple
 
-from holdwater.evidence.alignment import Alignment
+from holdwater.evidence.alignment import CLOSE, Alignment
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.lexicon import look_up
 from holdwater.text.clauses import Clause
@@ -36,18 +36,20 @@ def polarity_doubts(alignment: Alignment) -> Iterator[Doubt]:
         contraries = {index: opposites for index, opposites in all_contraries.items() if _in(clause, index)}
         if best is None or not words:
             continue
-        for passage in dict.fromkeys((best, *alignment.candidates[:1])):
+        for passage in dict.fromkeys((best, *alignment.candidates[:2])):
             if passage.keys[-1] == "?" or (isinstance(passage, FieldSource) and passage.flag is not None):
                 continue
             opposed = _opposed(alignment, contraries, passage) if contraries else {}
-            if opposed or (passage is best and (passage.denied or sentence.denied)):
-                pairing = _pair(alignment, clause, words, passage, opposed)
-                if doubt := _opposite(alignment, pairing, opposed) if opposed else None:
-                    yield doubt
-                    break
-                if passage is best and not any(_in(pairing.other, j) for j in opposed.values()) and (doubt := _negation(alignment, pairing)):
-                    yield doubt
-                    break
+            may_deny = passage.denied or (passage is best and not sentence.denied.keys().isdisjoint(range(*clause)))
+            if not opposed and not (may_deny and (passage is best or alignment.share_in(words, passage) >= 0.5)):
+                continue
+            pairing = _pair(alignment, clause, words, passage, opposed)
+            doubt = _opposite(alignment, pairing, opposed) if opposed else None
+            if doubt is None and may_deny and not any(_in(pairing.other, j) for j in opposed.values()):
+                doubt = _negation(alignment, pairing)
+            if doubt:
+                yield doubt
+                break
 
 
 def _in(clause: Clause, index: int) -> bool:
@@ -69,6 +71,10 @@ def _contraries(alignment: Alignment) -> dict[int, frozenset[str]]:
             if not (opposites := look_up(sentence.language, term).opposites).isdisjoint(terms):
                 found[index] = opposites
                 break
+        if sentence.keys[index] in sentence.language.words("lessening") and index + 1 < len(sentence.keys):
+            # "less steady" is the opposite of "steadier"
+            comparatives = {sentence.stems[index + 1] + ending for ending in sentence.language.words("comparative_endings")}
+            found[index] = found.get(index, frozenset()) | (comparatives & terms)
     return found
 
 
@@ -99,7 +105,7 @@ def _pair(alignment: Alignment, clause: Clause, words: list[int], passage: Sourc
     votes = [0.0] * len(passage.clauses)
     for index, found in (*places.items(), *((i, [j]) for i, j in opposed.items())):
         for number in {passage.clause_numbers[j] for j in found}:
-            votes[number] += 1 / len(found) + 0.1 * (index in alignment.sentence.denied)
+            votes[number] += 1 / len(found) + 0.05 * any(j in passage.denied for j in found if passage.clause_numbers[j] == number)
     other = passage.clauses[votes.index(max(votes))]
     twins = {i: min(found, key=lambda j: (not _in(other, j), -_neighbours(alignment, i, passage, j) if len(found) > 1 else 0)) for i, found in places.items()}
     return Pairing(clause, words, passage, other, twins)
@@ -127,18 +133,34 @@ def _likeness(alignment: Alignment, pairing: Pairing, ignoring: int = -1) -> dic
     }
 
 
+def _implies_denial(affirmer: Passage, denier: Passage, words: list[int]) -> bool:
+    """Whether the words are denied without a "not": "gluten-free", "cấm hút thuốc", "bất hợp pháp"."""
+    first, last = (min(words), max(words) + 1) if words else (0, 0)
+    implied = affirmer.language.phrases("strong_negatives").find(affirmer.keys)
+    return any(first - 4 <= start <= last + 2 and not denier.terms.issuperset(affirmer.stems[start:end]) for _, start, end in implied)
+
+
 def _negation(alignment: Alignment, pairing: Pairing) -> Doubt | None:
     sentence, passage = alignment.sentence, pairing.passage
     own, theirs = _negators(sentence, pairing.clause), _negators(passage, pairing.other)
     flipped = {i: j for i, j in pairing.twins.items() if (i in sentence.denied) != (j in passage.denied) and _in(pairing.other, j)}
-    if bool(own) == bool(theirs) and not (own and all(sentence.keys[i] in sentence.language.words("narrow_negators") for i in own)) or not (own or theirs):
+    is_narrow = bool(own) and all(sentence.keys[i] in sentence.language.words("narrow_negators") for i in own)
+    if bool(own) == bool(theirs) and not (is_narrow and flipped):
         return None
     # The side that denies, and the side that does not.
     denier, denied_clause, affirmer, affirmed_clause = (sentence, pairing.clause, passage, pairing.other) if own else (passage, pairing.other, sentence, pairing.clause)
     covered = [i for i in range(*denied_clause) if i in denier.denied and denier.is_content[i]]
     hit = set(flipped if own else flipped.values())
+    negator = (own or theirs)[0]
+    shared = set(pairing.twins if own else pairing.twins.values())
+    subject = [i for i in range(denied_clause.first, negator) if denier.is_content[i]]
+    light = denier.language.words("light_predicates")
+    heavy = [i for i in covered if denier.keys[i] not in light]
+    of_subject = sum(i in shared for i in subject) / len(subject) if subject else 0
+    if not hit and (len(heavy) > 1 or of_subject < 0.5):
+        return None
     signals = _likeness(alignment, pairing)
-    if (covered and not hit) or signals["in_passage"] < _LEAST_SHARED:
+    if signals["in_passage"] < _LEAST_SHARED or _implies_denial(affirmer, denier, list(flipped.values() if own else flipped)):
         return None
     agrees_elsewhere = any(
         bool(other.denied) == bool(own) and alignment.share_in(pairing.words, other) >= signals["in_passage"] - 0.1
@@ -148,8 +170,25 @@ def _negation(alignment: Alignment, pairing: Pairing) -> Doubt | None:
     implied = affirmer.language.phrases("implicit_negatives")
     signals |= {
         "added": bool(own),
-        "head": not covered or covered[0] in hit,
-        "of_scope": len(hit) / len(covered) if covered else 0.5,
+        "head": covered[0] in hit if covered else False,
+        "heavy_head": heavy[0] in hit if heavy else of_subject >= 0.5,
+        "of_scope": len(hit) / len(covered) if covered else 0,
+        "exact": min(sum(sentence.stems[i] == passage.stems[j] and _in(pairing.other, j) for i, j in pairing.twins.items()), 4) / 4,
+        "exact_head": bool(heavy) and denier.stems[heavy[0]] in affirmer.stems[slice(*affirmed_clause)],
+        "same_run": _neighbours(alignment, min(flipped), passage, flipped[min(flipped)]) if flipped else 0,
+        "both_ways": any(denier.stems[i] == denier.stems[j] for i in hit for j in range(len(denier.keys)) if j not in denier.denied),
+        "restated": not own and not alignment.response.denied_stems.isdisjoint(passage.stems[j] for j in covered),
+        "modal": affirmer.has("auxiliaries", *affirmed_clause),
+        "hits": min(len(hit), 4) / 4,
+        "has_subject": bool(subject),
+        "of_subject": of_subject,
+        "subordinate": denier.has("subordinators", max(denied_clause.first, negator - 6), negator + 1),
+        "affirmer_subordinate": affirmer.has("subordinators", affirmed_clause.first, affirmed_clause.first + 3),
+        "under_denial": any(p.lead_in is not None and (bool(p.lead_in.denied) or p.lead_in.has("implicit_negatives")) for p in (sentence, passage)),
+        "label": sentence.key(pairing.clause.last) in (":", "|"),
+        "best": passage is alignment.best(pairing.clause),
+        "field": passage.is_field,
+        "new_words": min(sum(alignment.nearness.get(i, 1) < CLOSE for i in pairing.words), 4) / 4,
         "implied": any(not denier.terms.issuperset(affirmer.stems[a:b]) for _, a, b in implied.find(affirmer.keys) if _in(affirmed_clause, a) or passage.is_field),
         "implied_nearby": any(not denier.terms.issuperset(affirmer.stems[a:b]) for _, a, b in implied.find(affirmer.keys)),
         "implied_by_denier": any(not affirmer.terms.issuperset(denier.stems[a:b]) for _, a, b in implied.find(denier.keys)),
@@ -162,8 +201,8 @@ def _negation(alignment: Alignment, pairing: Pairing) -> Doubt | None:
         "bounded": any(v.bound in ("min", "max") for v in (*sentence.values, *passage.values)),
         "asked": all(sentence.stems[i] in alignment.asked for i in pairing.words),
     }
-    excuses = ("implied", "implied_by_denier", "agrees_elsewhere", "values_differ", "conditional", "carried", "sequence")
-    is_same = signals["in_clause"] >= 0.99 and signals["of_source"] >= 0.6 and signals["shared"] > 0.3 and signals["head"]
+    excuses = ("implied", "implied_by_denier", "agrees_elsewhere", "values_differ", "conditional", "carried", "sequence", "subordinate", "under_denial", "label", "bounded")
+    is_same = signals["in_clause"] >= 0.99 and signals["of_source"] >= 0.6 and signals["shared"] > 0.3 and signals["heavy_head"] and signals["of_sentence"] >= 0.8 and signals["best"]
     is_certain = bool(is_same) and not any(signals[name] for name in excuses) and not (signals["doubled"] and not signals["denied_nearby"])
     first, last = sentence.trimmed(pairing.clause)
     return Doubt("negation", first, last, is_certain, signals, passage, passage.spelling(*passage.trimmed(pairing.other)), "differs_in_words")
@@ -176,7 +215,7 @@ def _opposite(alignment: Alignment, pairing: Pairing, opposed: dict[int, int]) -
         own = pairing.twins.get(index) if sentence.is_content[index] else next(iter(_positions(passage, sentence.stems[index])), None)
         margin = _neighbours(alignment, index, passage, place) - (0 if own is None else _neighbours(alignment, index, passage, own) + 0.2)
         # "Not open" is "closed"; and a sentence that has both words is contrasting them itself.
-        if margin >= 0 and (index in sentence.denied) == (place in passage.denied):
+        if margin >= 0 and _is_turned_off(sentence, index) == _is_turned_off(passage, place):
             scored.append((margin, index, place, own is not None))
     if not scored:
         return None
@@ -195,6 +234,11 @@ def _opposite(alignment: Alignment, pairing: Pairing, opposed: dict[int, int]) -
         "function_word": not sentence.is_content[index] or not passage.is_content[place],
         "negated": bool(sentence.denied) != bool(passage.denied),
         "turned": _is_turned(alignment, pairing, index, place),
+        "in_name": sentence.capitals[index] * index > 0 or passage.capitals[place] * place > 0,
+        "opposite_said": passage.stems[place] in alignment.said,
+        "shared_value": any(kind == "number" and stem in passage.terms for kind, stem in zip(sentence.kinds[slice(*pairing.clause)], sentence.stems[slice(*pairing.clause)], strict=True)),
+        "best": passage is alignment.best(pairing.clause),
+        "same_class": look_up(sentence.language, sentence.stems[index]).word_class == look_up(passage.language, passage.stems[place]).word_class,
         "several": len(scored) > 1,
         "field": passage.is_field,
         "asked": sentence.stems[index] in alignment.asked,
@@ -209,6 +253,11 @@ def _opposite(alignment: Alignment, pairing: Pairing, opposed: dict[int, int]) -
     width = 1 + (len(terms) > 1 and terms[0] == sentence.pairs[min(index, len(sentence.pairs) - 1)])
     other_width = 1 + (place < len(passage.pairs) and passage.pairs[place] in passage.language.related)
     return Doubt("opposite", index, index + width, is_certain, signals, passage, passage.spelling(place, place + other_width), "differs_in_words")
+
+
+def _is_turned_off(passage: Passage, index: int) -> bool:
+    """ "Not expensive" and "less expensive" are both on the side of "cheap"."""
+    return (index in passage.denied) != (passage.key(index - 1) in passage.language.words("lessening"))
 
 
 def _is_turned(alignment: Alignment, pairing: Pairing, index: int, place: int) -> bool:

@@ -8,14 +8,12 @@ from holdwater.chain import Draft, Report
 from holdwater.evidence.alignment import Alignment, evidence_of
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.examination import Examined, examine
-from holdwater.evidence.scorer import CERTAIN, Scorer, shipped, sigmoid
+from holdwater.evidence.scorer import CERTAIN, Scorer, shipped
 from holdwater.results import Evidence, Finding, Verdict
 from holdwater.settings import Severity, Strictness
 from holdwater.text.context import Context
 from holdwater.text.response import Response, Sentence
 
-_PLAUSIBLE = 0.2
-"""A doubt this likely is taken to be what is wrong with a risky clause."""
 _MOST_EVIDENCE = 3
 _LONGEST_QUOTED = 120
 
@@ -76,13 +74,11 @@ def faults_of(examined: Examined, scorer: Scorer) -> list[Fault]:
     sentence = examined.alignment.sentence
     certain = [doubt for doubt in examined.doubts if doubt.is_certain]
     faults = [Fault(doubt.first, doubt.last, CERTAIN, doubt) for doubt in certain]
-    for measured in examined.clauses:
-        doubts = examined.doubts_in(measured)
-        if any(doubt.is_certain for doubt in doubts):
-            continue
-        risk = min(scorer.risk(measured.features, measured.new_terms, measured.grammar, doubts), CERTAIN)
-        likeliest = max(doubts, key=scorer.weights.of_doubt, default=None)
-        if likeliest and likeliest.expected and sigmoid(scorer.weights.of_doubt(likeliest)) >= _PLAUSIBLE:
+    clauses = [(measured, examined.doubts_in(measured)) for measured in examined.clauses]
+    clauses = [(measured, doubts) for measured, doubts in clauses if not any(doubt.is_certain for doubt in doubts)]
+    for (measured, _), (risk, likeliest) in zip(clauses, scorer.risks(clauses), strict=True):
+        is_mostly_new = 2 * len(measured.new_terms) >= sum(sentence.is_content[slice(*measured.clause)])
+        if likeliest and (likeliest.source or not is_mostly_new):
             faults.append(Fault(likeliest.first, likeliest.last, risk, likeliest))
         else:
             faults.append(Fault(*sentence.trimmed(measured.clause), risk, None))

@@ -53,9 +53,9 @@ def quote_doubts(alignment: Alignment, quotations: Sequence[Span]) -> Iterator[D
         if len(words) < _SHORTEST_QUOTE or not alignment.is_comparable or not alignment.is_claimed(words[0]):
             continue
         found = alignment.context.search({sentence.stems[i] for i in words}, 3)
-        texts = [" ".join(map(_bare, alignment.context.around(passage, 2))) for passage in found]
-        parts = list(_parts(sentence, range(words[0], words[-1] + 1)))
-        if all(any(f" {part} " in f" {text} " for text in texts) for part in parts):
+        texts = ["".join(map(_bare, alignment.context.around(passage, 2))).replace(" ", "") for passage in found]
+        parts = list(_parts(sentence, sentence.words_in(span)))
+        if all(any(part.replace(" ", "") in text for text in texts) for part in parts):
             continue
         if all(pair in alignment.asked for pair in sentence.pairs[words[0] : words[-1]]):
             continue
@@ -71,7 +71,8 @@ def _parts(sentence: Passage, indexes: range) -> Iterator[str]:
     in_brackets = False
     for i in indexes:
         key = sentence.keys[i]
-        in_brackets = key == "[" or (in_brackets and key != "]")
+        # "[t]he" changes only a capital.
+        in_brackets = (key == "[" and len(sentence.key(i + 1)) > 1) or (in_brackets and key != "]")
         if in_brackets or key in ("...", "."):
             kept.append(None)
         elif sentence.kinds[i] != "mark":
@@ -90,7 +91,8 @@ def _misquote(alignment: Alignment, words: list[int], quoted: str, passage: Sour
     new = sum(alignment.nearness.get(i, 1) < 1 for i in words)
     signals = {"likeness": likeness / 100, "attributed": is_attributed, "quoted_there": is_quoted_there, "new": min(new, 4) / 4, "long": len(words) > 5}
     # A quotation that only gains an "and" is careless; one that changes a word or a "not" is false.
-    is_changed = passage is None or not passage.content.issuperset(sentence.stems[i] for i in words if sentence.is_content[i]) or any(i in sentence.denied for i in words) != bool(passage.denied)
+    fillers = sentence.language.words("quote_fillers")
+    is_changed = passage is None or not passage.terms.issuperset(sentence.stems[i] for i in words if sentence.keys[i] not in fillers) or any(i in sentence.denied for i in words) != bool(passage.denied)
     is_title = all(sentence.capitals[i] or not sentence.is_content[i] for i in words)
     is_certain = is_changed and not is_title and ((is_attributed and len(words) > 3) or (is_quoted_there and likeness >= _ALTERED))
     signals |= {"changed": is_changed, "title": is_title}

@@ -6,7 +6,7 @@ from functools import lru_cache
 import regex
 
 from holdwater.lang.language import load
-from holdwater.lang.spelling import fold
+from holdwater.lang.spelling import fold, unaccented
 
 CODES = ("en", "vi")
 OTHER = "other"
@@ -30,7 +30,7 @@ def _vote(word: str) -> str:
     # A capital marks a name, and names travel between languages with their accents.
     if word[0].islower():
         for code in (*CODES, OTHER):
-            if not load(code).letters.isdisjoint(key):
+            if not load(code).letters.isdisjoint(key) or load(code).pattern("syllable").fullmatch(unaccented(key)):
                 return code
     return ""
 

@@ -41,6 +41,7 @@ class Language:
         self.phrases = cache(self._phrases)
         self.pattern = cache(self._pattern)
         self.table = cache(self._table)
+        self.numbered = cache(self._numbered)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load, (self.code,)
@@ -63,6 +64,10 @@ class Language:
         """A table whose keys are numbers, from each spelling to its number."""
         return {word: float(n) for n, entry in self.section(name).items() for word in listed(entry)}
 
+    def _numbered(self, name: str) -> Phrases[float]:
+        """The same, for spellings of several words."""
+        return Phrases(self.table(name).items())
+
     def _pattern(self, name: str) -> regex.Pattern[str]:
         """A pattern under `[patterns]`: one alternative a line, over folded words joined by spaces."""
         return regex.compile(f"(?<![^ ]){self._expanded(name)}(?![^ ])")
@@ -83,8 +88,10 @@ class Language:
 
     def stem(self, key: str) -> str:
         """What the inflections and regional spellings of a folded word have in common."""
-        if not self._data["stemmer"]:
+        if not key.isascii():
             return key
+        if not self._data["stemmer"]:  # a long word without accents is borrowed, and must match English text
+            return load("en").stem(key) if len(key) > 4 else key
         key = self._irregular.get(key, key)
         for ending, replacement in self._respellings:
             key = ending.sub(replacement, key)
@@ -127,10 +134,11 @@ class Language:
         for line in self._data["meanings"].splitlines():
             sides = [
                 frozenset("".join(map(self.stem, phrase.split())) for phrase in listed(side))
-                for side in line.split("|")
+                for side in regex.split(r"\||<>", line)
             ]
             for side in sides:
-                yield side, frozenset[str]().union(*sides) - side
+                contrary = frozenset[str]().union(*sides) - side
+                yield from ((frozenset({term}), contrary) for term in side) if "<>" in line else [(side, contrary)]
 
 
 def _read(name: str) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from holdwater.text.tokens import Tokens
 
 _BREAKS = frozenset(",;:()|—")
-_DASH = re.compile(r"\s[-–]\s").search
+_DASH = re.compile(r"\s[-–]-?\s").search
 _SHORTEST_CONJUNCT = 3
 _LONGEST_LIST_ITEM = 3
 
@@ -22,10 +22,10 @@ class Clause(NamedTuple):
 def split_clauses(tokens: Tokens, inside_values: frozenset[int]) -> tuple[Clause, ...]:
     """Cut at punctuation, at words such as "because", and at an "and" that joins more than words."""
     keys, language = tokens.keys, tokens.language
-    cuts = {start for _, start, _ in language.phrases("clause_openers").find(keys)}
+    cuts = {start for _, start, _ in language.phrases("clause_openers").find(keys) if keys[start - 1] not in language.words("negators")}
     cuts.update(compress(range(len(keys)), map(_BREAKS.__contains__, keys)))
     if _DASH(tokens.prose):
-        cuts.update(i for i, key in enumerate(keys) if key == "-" and not tokens.touches(i) and not tokens.touches(i + 1))
+        cuts.update(i for i, key in enumerate(keys) if key == "-" and not tokens.touches(i) and (not tokens.touches(i + 1) or tokens.key(i + 1) == "-"))
     edges = [0, *sorted(cuts - inside_values - {0}), len(keys)]
     conjunctions = language.words("conjunctions")
     starts = [0]
@@ -50,8 +50,7 @@ def denials(tokens: Tokens, clauses: tuple[Clause, ...]) -> dict[int, int]:
     """
     keys, language = tokens.keys, tokens.language
     negators = language.words("negators")
-    if negators.isdisjoint(keys):
-        return {}
+    verbal = {start for _, start, _ in language.phrases("verbal_negators").find(keys)}
     false = {i for _, start, end in language.phrases("false_negators").find(keys) for i in range(start, end)}
     denied: dict[int, int] = {}
     negator = None
@@ -61,7 +60,7 @@ def denials(tokens: Tokens, clauses: tuple[Clause, ...]) -> dict[int, int]:
         for index in range(*clause):
             if keys[index] in language.words("narrow_negators"):
                 denied[index + 1 + (tokens.key(index + 1) == "-")] = index
-            elif keys[index] in negators and index not in false:
+            elif (keys[index] in negators or index in verbal) and index not in false:
                 negator = index
             elif negator is not None and index not in denied:
                 denied[index] = negator

@@ -148,11 +148,11 @@ class Context:
 
     @lazy
     def vocabularies(self) -> dict[int | None, set[str]]:
-        """The stems of each citable document, by its number."""
+        """The terms of each citable document, by its number."""
         stems: dict[int | None, set[str]] = {place.number: set() for place in self.citable}
         for passage in self.passages:
             if passage.place.number:
-                stems[passage.place.number].update(passage.content, passage.topic)
+                stems[passage.place.number].update(passage.content, passage.topic, passage.pairs)
         return stems
 
     @lazy

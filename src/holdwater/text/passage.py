@@ -7,6 +7,7 @@ from holdwater.text.names import Name, find_names
 from holdwater.text.span import Span
 from holdwater.text.tokens import Tokens
 from holdwater.text.values import Value, read_values
+from holdwater.text.values.model import NUMBER
 
 
 class Passage(Tokens):
@@ -38,7 +39,8 @@ class Passage(Tokens):
 
     @lazy
     def names(self) -> tuple[Name, ...]:
-        return find_names(self, self.in_values)
+        dates = (i for v in self.values if v.weak and v.kind != NUMBER for i in range(v.first, v.last))
+        return find_names(self, self.in_values.union(dates))
 
     @lazy
     def clauses(self) -> tuple[Clause, ...]:
@@ -69,7 +71,8 @@ class Passage(Tokens):
     @lazy
     def denied(self) -> dict[int, int]:
         """For each word that a negator covers, the index of that negator."""
-        return {} if self.language.words("negators").isdisjoint(self.keys) else denials(self, self.clauses)
+        may_deny = not self.language.words("negators").isdisjoint(self.keys) or self.has("verbal_negators")
+        return denials(self, self.clauses) if may_deny else {}
 
     @lazy
     def topic(self) -> frozenset[str]:

@@ -20,7 +20,7 @@ from holdwater.text.roles import claim_clauses
 from holdwater.text.span import Span
 
 _SENTENCE_STOP = regex.compile("[.!?…]")
-_QUOTATION = regex.compile(r'“[^“”\n]{1,2000}”|«[^«»\n]{1,2000}»|(?<![\w"])"(?=\S)[^"\n]{1,2000}"')
+_QUOTATION = regex.compile(r'“[^“”\n]{1,2000}”|«[^«»\n]{1,2000}»|(?<![\w"])"(?=\S)[^"\n]{1,2000}"' r"|(?<![\w'’])['‘](?=\w)(?:[^'’\n]|(?<=\w)['’](?=\w)){1,500}+['’](?!\w)")
 _ONLY_MARKUP = regex.compile(r"[\s*_>-]{0,12}").fullmatch
 _AFTER_MARKER = regex.compile(r"[*_]{0,3}")
 
@@ -105,6 +105,18 @@ class Response:
             return Passage(piece.span.of(text), piece.span, piece.language)
 
         return tuple(read_prose(text, language_of(text, self.language.code), passage, is_mixed=False))
+
+    @lazy
+    def asked_terms(self) -> frozenset[str]:
+        return frozenset[str]().union(*(passage.terms for passage in self.asked))
+
+    @lazy
+    def stems(self) -> frozenset[str]:
+        return frozenset[str]().union(*(sentence.stems for sentence in self.sentences))
+
+    @lazy
+    def denied_stems(self) -> frozenset[str]:
+        return frozenset(sentence.stems[i] for sentence in self.sentences for i in sentence.denied if i < len(sentence.stems))
 
     @lazy
     def quotations(self) -> list[Span]:

@@ -60,6 +60,8 @@ class FieldSource(Source):
         self.is_null = self.flag is None and (not answer or text.lower() in language.words("unknown"))
         self.units: tuple[Unit, ...] = ()
         """What a sibling such as `"currency": "EUR"` says of the numbers in its object."""
+        self.scale = 0.0
+        """The million of `"unit": "millions"` or `"revenue_millions"`, anywhere in the document."""
 
     @lazy
     def values(self) -> tuple[Value, ...]:
@@ -70,9 +72,8 @@ class FieldSource(Source):
         named = [units for units, first, _ in self.label.language.units.find(self.label.keys) if first or len(self.label.keys) == 1]
         units = named[0] if named and "per" not in self.label.keys else self.units
         numbers = value.readings[:1]
-        for word, scale in self.label.language.table("scales").items():  # "revenue_usd_millions": 148
-            if word in self.label.content or word in self.topic or word in self.record:
-                numbers = (numbers[0], numbers[0]._replace(amount=numbers[0].amount * scale, step=numbers[0].step * scale))
+        if self.scale:
+            numbers = (numbers[0], numbers[0]._replace(amount=numbers[0].amount * self.scale, step=numbers[0].step * self.scale))
         readings = (*value.readings, *numbers[1:], *(in_unit(number, unit) for number in numbers[::-1] for unit in units))
         return value._replace(readings=readings, numerals=tuple(number.amount for number in numbers))
 
@@ -100,14 +101,16 @@ def _read_record(place: Place, max_depth: int) -> Iterator[Source]:
     read: list[tuple[Field, Source]] = []
     labels: dict[int, set[str]] = defaultdict(set)
     units: dict[int, tuple[Unit, ...]] = {}
+    scale = 0.0
     for field in fields(place.text, max_depth):
         text = field.text or ""
         if text.count(" ") >= _LONGEST_LABEL or "\n" in text:
             read += ((field, source) for source in _read_long_string(field, text, place))
             continue
-        own = load("en") if text.isascii() else language_of(text, None if " " in text else "vi")
+        own = load("en") if text.isascii() else language_of(text.lower())
         source = FieldSource(field, own, place, _path(field.path[:-1]))
         read.append((field, source))
+        scale = scale or _scale_named(source)
         if field.owners and source.flag is None and not source.is_null:
             owner = field.owners[-1]
             if len(labels[owner]) < _MOST_LABELS:
@@ -118,8 +121,15 @@ def _read_record(place: Place, max_depth: int) -> Iterator[Source]:
     for field, passage in read:
         passage.record = next((records[owner] for owner in reversed(field.owners) if records.get(owner)), frozenset())
         if isinstance(passage, FieldSource):
+            passage.scale = scale
             passage.units = next((units[owner] for owner in reversed(field.owners) if owner in units), ())
         yield passage
+
+
+def _scale_named(field: FieldSource) -> float:
+    scales = field.language.table("scales")
+    named = (i for i, key in enumerate(field.keys) if len(key) > 2 and key in scales and field.kind(i - 1) != "number")
+    return 0 if scales.keys().isdisjoint(field.keys) else next((scales[field.keys[i]] for i in named), 0)
 
 
 def _path(path: tuple[str, ...]) -> Passage | None:

@@ -31,8 +31,13 @@ class Tokens:
 
     @lazy
     def pairs(self) -> tuple[str, ...]:
-        """Each stem joined to the next. So joined, "take out" is also "takeout"."""
-        return tuple(map(add, self.stems, self.stems[1:]))
+        """Each stem joined to the next. So joined, "take out" and "take-out" are also "takeout"."""
+        stems = self.stems
+        pairs = list(map(add, stems, stems[1:]))
+        for index in range(1, len(pairs)) if "-" in stems else ():
+            if stems[index] == "-":
+                pairs[index - 1] = pairs[index] = stems[index - 1] + stems[index + 1]
+        return tuple(pairs)
 
     @lazy
     def terms(self) -> frozenset[str]:

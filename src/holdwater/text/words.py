@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache, partial
 from itertools import chain
 from typing import Literal, NamedTuple
+from urllib.parse import unquote
 
 import regex
 
@@ -13,7 +14,7 @@ from holdwater.lang import Language, fold
 
 # Every repeat is bounded, so that no input makes a token, or the search for one, long.
 _LETTER = r"[\p{L}\p{M}\u00ad]"
-_URL = r"""(?:https?://|www\.)[^\s<>"“”`*|\[\]]{0,2000}[\w/=#&%+~-]"""
+_URL = r"""(?i:https?://|www\.)[^\s<>"“”`*|\[\]]{0,2000}[\w/=#&%+~-]"""
 _HOST = r"(?:[a-zA-Z\d-]{1,63}\.){1,5}(?:com|org|net|edu|gov|io|vn|info|dev|app|ai|co|uk|example)\b"
 _ADDRESS = rf"(?=[\w+-]{{1,64}}+[.@]\w)(?:[\w.+-]{{1,64}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,5}}|{_HOST}(?:/[\w./?=&%#~-]{{0,2000}}[\w/])?)"
 _PHONE = (
@@ -24,7 +25,7 @@ _PHONE = (
 )
 _NUMBER = r"[1-9]\d{0,2}(?:[ \u00a0\u202f]000|[\u00a0\u202f]\d{3}| \d{3}(?= \d{3})){1,5}(?:(?<= \d{3}) \d{3})?(?!\d)|\d{1,40}(?:[.,]\d{1,40}){0,8}"
 _AFTER_DIGIT = rf"(?<=\d){_LETTER}{{1,64}}"
-_IDENTIFIER = r"(?![AP]M-)\p{Lu}[A-Za-z]{0,15}(?:-[A-Z]{1,8})?-\d{1,20}(?:[A-Z]|[.-]\d|-[A-Z]|\d){0,30}"
+_IDENTIFIER = r"(?![AP]M-)(?<!\d-)\p{Lu}[A-Za-z]{0,15}(?:-[A-Z]{1,8})?-\d{1,20}(?:[A-Z]|[.-]\d|-[A-Z]|\d){0,30}"
 _DOTTED_ACRONYM = r"(?![AP]\.M\b)[A-Z](?:\.[A-Z]){1,5}(?!\w)"
 _WORD = rf"\p{{L}}{_LETTER}{{0,64}}(?:\d{{1,30}}(?:\.\d{{1,8}}){{0,4}}{_LETTER}{{0,30}}){{0,8}}(?:['’]{_LETTER}{{1,12}})?"
 _LATEX_COMMAND = r"\\[a-zA-Z]{2,20}"
@@ -32,6 +33,7 @@ _MARK = r"[^\s\x1c-\x1f*_`#\\\p{Cf}\p{M}]\p{M}{0,8}"
 TOKEN = regex.compile(
     "|".join(
         [
+            r"\b[Nn]on(?=[a-df-rt-z][a-z]{3}|s[mt])",  # "nontoxic" is "non-toxic"
             r"[A-Za-z]{1,64}+(?![^ ,])",  # most tokens, and quick to find
             _URL,
             _ADDRESS,
@@ -88,13 +90,15 @@ def _read(language: Language, surface: str) -> Word:
     if any(map(str.isdigit, key)):
         return Word(key, key.replace("-", "").removesuffix("'s"), "code", True, capitals)
     key = key.replace(".", "")
-    grammar = key in language.words("function") or key in language.words("negators")
+    if key.removesuffix("'s") in language.table("months"):
+        key = key.removesuffix("'s")
+    grammar = key.removesuffix("'s") in language.words("function") or key in language.words("negators")
     is_acronym = capitals == 2 and len(key) < 4 and key not in language.words("negators")  # IT, US, WHO
     return Word(key, language.stem(key), "word", is_acronym or not grammar, capitals)
 
 
 def _bare_link(key: str) -> str:
-    return key.removeprefix("https://").removeprefix("http://").removeprefix("www.").rstrip("/")
+    return fold(unquote(key)).removeprefix("https://").removeprefix("http://").removeprefix("www.").rstrip("/")
 
 
 class WordReader:

@@ -36,6 +36,8 @@ def read_amount(tokens: Tokens, index: int, floor: int) -> Value | None:
         is_article = key in tokens.language.words("articles")
         if tokens.kind(index + 1) == "number" or (is_article and value.is_bare):
             return None
+        if key in tokens.language.words("never_measuring"):  # "both meters"
+            return Value(index, index + 1, number.readings, (number.readings[0].amount,), weak=True)
         value = value._replace(weak=is_article or value.last == number.last)
     elif first == index == number.last - 1 and len(key) == 4 and key.isdecimal() and 1000 <= int(key) < 2200:
         year = Value(index, index + 1, (*number.readings, date_reading(int(key))), (int(key),))
@@ -172,7 +174,9 @@ def _counted(tokens: Tokens, value: Value, at: int) -> Value:
 def _compound(tokens: Tokens, value: Value) -> Value:
     """ "2 hours 15 minutes", "an hour and a half", "1m75"."""
     for _ in range(3):
-        head = next((r for r in value.readings if r.kind in _MIXED_KINDS), None)
+        mixed = [r for r in value.readings if r.kind in _MIXED_KINDS]
+        is_height = tokens.kind(value.last) == "number" and tokens.key(value.last + 1) != "s"  # 1m75, not 1m30s
+        head = next((r for r in mixed if r.unit == "metre" and is_height), mixed[0] if mixed else None)
         if head is None or not value.numerals[0]:
             break
         size = head.amount / value.numerals[0]
@@ -184,8 +188,8 @@ def _compound(tokens: Tokens, value: Value) -> Value:
             break
         units, last = unit_at(tokens, rest.last) or ((), 0)
         smaller = next((u for u in units if u.kind == head.kind and u.size * rest.readings[0].amount < size), None)
-        if smaller is None and head.unit == "metre" and tokens.touches(at) and len(tokens.keys[at]) == 2:
-            smaller, last = Unit("centimetre", "length", 0.01), rest.last
+        if smaller is None and head.unit == "metre" and tokens.touches(at) and len(tokens.keys[at]) < 3 and tokens.keys[at] not in "23":
+            smaller, last = Unit("centimetre", "length", 0.1 ** len(tokens.keys[at])), rest.last
         if smaller is None or (head.unit, smaller.name) == ("day", "day"):
             break
         tail = in_unit(rest.readings[0], smaller)
@@ -210,8 +214,9 @@ def _with_rate(tokens: Tokens, value: Value) -> Value:
         if not tokens.is_content[at] and tokens.keys[at] not in language.words("per"):
             break
     if counts_times and value.amount > 0:  # "ngày 2 lần", "mỗi ngày uống 2 lần"
-        for at in range(max(0, value.first - 2), value.first) if language.name_by_syllable else ():
-            if found := time_unit_at(tokens, at):
+        for at in range(max(0, value.first - 6), value.first) if language.name_by_syllable else ():
+            is_rate = at >= value.first - 2 or tokens.key(at - 1) in language.words("every")
+            if is_rate and (found := time_unit_at(tokens, at)):
                 return repeated(value._replace(last=value.last + 1), found[0])
     return value
 

@@ -79,7 +79,7 @@ def roman(key: str) -> int:
 def read_clock(tokens: Tokens, index: int) -> Value | None:
     """The time of day that starts at `index`."""
     language = tokens.language
-    if named := _named_times(language).at(tokens.keys, index):
+    if named := language.numbered("named_times").at(tokens.keys, index):
         return Value(index, named[1], (Reading(CLOCK, named[0]),), (12,))
     match = language.pattern("clock").match(tokens.folded(index, index + _WINDOW))
     if not match:
@@ -139,8 +139,3 @@ def weekday_phrases(language: Language) -> Phrases[int]:
         for name in listed(entry)
     ]
     return Phrases(names + groups)
-
-
-@cache
-def _named_times(language: Language) -> Phrases[float]:
-    return Phrases(language.table("named_times").items())

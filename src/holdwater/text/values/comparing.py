@@ -55,9 +55,9 @@ def _slack(claim: Value, source: Value) -> str:
 
 
 def _agree_without_unit(claim: Value, source: Value) -> bool:
+    if claim.per and source.per and claim.per != source.per:
+        return False
     if claim.is_bare and source.is_bare:
-        if claim.per and source.per and claim.per != source.per:
-            return False
         numbers = [[r for r in value.readings if r.kind in (NUMBER, ORDINAL)] for value in (claim, source)]
         is_year = claim.readings[-1].kind == DATE
         return any(_same(a, b, "" if is_year else _slack(claim, source)) for a in numbers[0] for b in numbers[1])
@@ -87,8 +87,8 @@ def _same(claim: Reading, source: Reading, bound: str) -> bool:
         return bool(int(a) & int(b))
     if claim.kind in CALENDAR or claim.kind == ORDINAL:
         return a == b or (claim.kind == CLOCK and bound == "about" and abs(a - b) <= 15)
-    if b < 0 < a and claim.kind != TEMPERATURE:  # "fell 3%" for a change of -3
-        b = -b
+    if (b < 0 < a and claim.kind != TEMPERATURE) or (a < 0 < b and claim.kind == PERCENT):
+        b = -b  # "fell 3%" and a change of -3%
     gap, size = abs(a - b), max(abs(a), abs(b))
     if gap <= 1e-9 * size or (gap < claim.step / 2 and gap <= _ROUNDING * size):
         return True

@@ -106,8 +106,8 @@ def _frequency(tokens: Tokens, index: int) -> Value | None:
             value = Value(index, unit[1], (Reading(PERIOD, seconds, "every"),), weak=key not in language.table("repeats"))
         elif (amount := read_amount(tokens, after, after)) and any(r.kind == DURATION for r in amount.readings):
             return as_period(amount._replace(first=index, weak=False))
-    elif key in language.table("periods"):
-        value = Value(index, index + 1, (Reading(PERIOD, language.table("periods")[key], "every"),), weak=True)
+    elif named := language.numbered("periods").at(tokens.keys, index):
+        value = Value(index, named[1], (Reading(PERIOD, named[0], "every"),), weak=True)
     elif times := language.table("repeats").get(key):
         count = Value(index, index + 1, (Reading(NUMBER, times),), (times,), weak=True)
         rate = rate_at(tokens, index + 1)
