@@ -20,20 +20,20 @@ LEAST_SOURCES = 12
 """A word gets a weight only if it was new in answers to this many different sources."""
 SET_WEIGHTS = {"chat": 2.0, "answers": 2.0, "short_answers": 2.0, "ragtruth": 1.0, "ragtruth_train": 0.4, "vihallu": 1.0, "wice": 1.0, "summedits": 0.3}
 PARTS = 3
-TREES = 200
-DOUBT_TREES = 50
-DOUBT_BOOSTING = {"num_leaves": 6, "min_data_in_leaf": 12, "lambda_l2": 15, "learning_rate": 0.08}
+TREES = 110
+DOUBT_TREES = 30
+DOUBT_BOOSTING = {"num_leaves": 6, "min_data_in_leaf": 12, "lambda_l2": 15, "learning_rate": 0.13}
 OTHER_DOUBTS_WEIGHT = 0.6
 CONFLICT_WEIGHT = 3.0
 """A missed conflict counts for more than a missed addition: it is plainly false, not merely unbacked."""
 BOOSTING = {
     "objective": "binary",
-    "learning_rate": 0.075,
+    "learning_rate": 0.12,
     "num_leaves": 14,
     "min_data_in_leaf": 40,
     "feature_fraction": 0.5,
     "lambda_l2": 10,
-    "max_bin": 63,
+    "max_bin": 31,
     "seed": SEED,
     "deterministic": True,
     "force_col_wise": True,

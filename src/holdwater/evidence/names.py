@@ -247,10 +247,14 @@ def _misplaced(alignment: Alignment, extent: Extent) -> Doubt | None:
     clause = sentence.clause_at(extent[0])
     rest = {alignment.term(i) for i in alignment.words_of(clause)} - own
     best = max(alignment.candidates[:3], key=lambda passage: len(rest & passage.content))
+    if 2 * len(rest & best.content) <= len(rest):
+        return None
     if not (own.isdisjoint(best.topic) and own.isdisjoint(best.record)) or _stands_alike(sentence, extent, best):
         return None
+    if own <= best.content and len(sentence.names) < 2:  # within one passage, only a swap is looked for
+        return None
     others = (other for other in proper_names(best) if not own.issubset(best.stems[slice(*other)]))
-    if not (rivals := [(best, other) for other in others if _same_sides(sentence, extent, best, other)]):
+    if not (rivals := [(best, other) for other in others if _same_sides(sentence, extent, best, other) and (not own <= best.content or best.stems[other[0]] in sentence.content)]):
         return None
     anchors = Anchors(alignment, extent, (), _marks(sentence, extent))
     rival_holds, passage, other = max(((anchors.holds(_around(p, e)), p, e) for p, e in rivals), key=lambda item: sum(item[0]))

@@ -30,26 +30,32 @@ def polarity_doubts(alignment: Alignment) -> Iterator[Doubt]:
     if not alignment.is_comparable:
         return
     all_contraries = _contraries(alignment)
+    if not (all_contraries or sentence.denied or any(passage.may_deny for passage in (*alignment.passages, *alignment.candidates[:2]))):
+        return
     for clause in sentence.claims:
-        best = alignment.best(clause)
-        words = alignment.words_of(clause)
-        contraries = {index: opposites for index, opposites in all_contraries.items() if _in(clause, index)}
+        best, words = alignment.best(clause), alignment.words_of(clause)
         if best is None or not words:
             continue
+        contraries = {index: opposites for index, opposites in all_contraries.items() if _in(clause, index)}
+        denies = not sentence.denied.keys().isdisjoint(range(*clause))
+        terms = set(map(alignment.term, words))
         for passage in dict.fromkeys((best, *alignment.candidates[:2])):
-            if passage.keys[-1] == "?" or (isinstance(passage, FieldSource) and passage.flag is not None):
+            may_deny = passage.may_deny or (denies and passage is best)
+            if not (contraries or may_deny) or passage.keys[-1] == "?" or (isinstance(passage, FieldSource) and passage.flag is not None):
+                continue
+            shared = len(terms & passage.content)
+            if passage is not best and 2 * shared < len(terms) - bool(contraries):
                 continue
             opposed = _opposed(alignment, contraries, passage) if contraries else {}
-            may_deny = passage.denied or (passage is best and not sentence.denied.keys().isdisjoint(range(*clause)))
-            if not opposed and not (may_deny and (passage is best or alignment.share_in(words, passage) >= 0.5)):
-                continue
-            pairing = _pair(alignment, clause, words, passage, opposed)
-            doubt = _opposite(alignment, pairing, opposed) if opposed else None
-            if doubt is None and may_deny and not any(_in(pairing.other, j) for j in opposed.values()):
-                doubt = _negation(alignment, pairing)
-            if doubt:
-                yield doubt
-                break
+            may_deny = may_deny and (shared + 1) / len(terms) > _LEAST_SHARED and (denies or bool(passage.denied))
+            if opposed or may_deny:
+                pairing = _pair(alignment, clause, words, passage, opposed)
+                doubt = _opposite(alignment, pairing, opposed) if opposed else None
+                if doubt is None and may_deny and not any(_in(pairing.other, j) for j in opposed.values()):
+                    doubt = _negation(alignment, pairing)
+                if doubt:
+                    yield doubt
+                    break
 
 
 def _in(clause: Clause, index: int) -> bool:
@@ -57,12 +63,14 @@ def _in(clause: Clause, index: int) -> bool:
 
 
 def _positions(passage: Passage, term: str) -> list[int]:
-    return [i for terms in (passage.stems, passage.pairs) if term in terms for i, other in enumerate(terms) if other == term]
+    terms = passage.stems if term in passage.stems else passage.pairs
+    return [terms.index(term)] if terms.count(term) == 1 else [i for i, other in enumerate(terms) if other == term]
 
 
 def _contraries(alignment: Alignment) -> dict[int, frozenset[str]]:
-    """For each word that has opposites somewhere in the context, those opposites."""
-    sentence, terms = alignment.sentence, alignment.context.terms
+    """For each word that has opposites in the best passages, those opposites."""
+    sentence = alignment.sentence
+    terms = frozenset[str]().union(*(passage.terms for passage in (*alignment.passages, *alignment.candidates[:2])))
     grammar = (i for i in compress(count(), map(sentence.language.related.__contains__, sentence.stems)) if not sentence.is_content[i])
     found = {}
     for index in (*alignment.words, *grammar):

@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import reduce
-from operator import and_, getitem
+from itertools import groupby
+from operator import and_, getitem, itemgetter, or_
 from sys import byteorder
 
 # A leaf's value, or [feature, threshold, tree for "at most", tree for "above"].
@@ -30,11 +31,11 @@ class Forest:
         self._thresholds: list[list[float]] = []
         self._masks: list[list[int]] = []
         for feature in tests:
-            feature.sort()
-            masks = [(1 << self._bytes * 8) - 1]
-            for _, ruled_out in feature:
-                masks.append(masks[-1] & ~ruled_out)
-            self._thresholds.append([threshold for threshold, _ in feature])
+            thresholds, masks = [], [(1 << self._bytes * 8) - 1]
+            for threshold, group in groupby(sorted(feature), key=itemgetter(0)):
+                thresholds.append(threshold)
+                masks.append(masks[-1] & ~reduce(or_, map(itemgetter(1), group)))
+            self._thresholds.append(thresholds)
             self._masks.append(masks)
 
     def _add(self, tree: Tree, lane: int, tests: list[list[tuple[float, int]]]) -> int:

@@ -71,8 +71,11 @@ class Passage(Tokens):
     @lazy
     def denied(self) -> dict[int, int]:
         """For each word that a negator covers, the index of that negator."""
-        may_deny = not self.language.words("negators").isdisjoint(self.keys) or self.has("verbal_negators")
-        return denials(self, self.clauses) if may_deny else {}
+        return denials(self, self.clauses) if self.may_deny else {}
+
+    @lazy
+    def may_deny(self) -> bool:
+        return not self.language.words("negators").isdisjoint(self.keys) or self.has("verbal_negators")
 
     @lazy
     def topic(self) -> frozenset[str]:

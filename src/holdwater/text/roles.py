@@ -19,7 +19,7 @@ def claim_clauses(sentence: Passage, *, is_heading: bool, after_abstention: bool
     claims: list[Clause] = []
     aside = ""  # the kind of aside that is running on from an earlier clause
     abstains = False
-    may_abstain = not (language.words("negators").isdisjoint(sentence.keys) and language.words("abstention_cues").isdisjoint(sentence.keys))
+    may_abstain = sentence.may_deny or not language.words("abstention_cues").isdisjoint(sentence.keys)
     figures = [v.first for v in sentence.values if not v.weak]
     for clause in sentence.clauses:
         first, last = sentence.trimmed(clause)
