@@ -36,7 +36,10 @@ class Example(NamedTuple):
         if not self.row["spans"]:
             return None if self.row["label"] else False
         overlaps = (min(span.end, s["end"]) - max(span.start, s["start"]) for s in self.row["spans"])
-        return any(overlap >= min(4, span.end - span.start, s["end"] - s["start"]) for overlap, s in zip(overlaps, self.row["spans"], strict=True))
+        return any(
+            overlap >= min(4, span.end - span.start, s["end"] - s["start"])
+            for overlap, s in zip(overlaps, self.row["spans"], strict=True)
+        )
 
 
 def example(row: Row) -> Example:
@@ -51,7 +54,15 @@ def example(row: Row) -> Example:
             doubts = [doubt._replace(source=None) for doubt in examined.doubts_in(measured)]
             spans = [sentence.span_of(doubt.first, doubt.last) for doubt in doubts]
             span = sentence.span_of(*sentence.trimmed(measured.clause))
-            clause = Clause(sentence.span.start, span, measured.features, measured.new_terms, measured.grammar, doubts, spans)
+            clause = Clause(
+                sentence.span.start,
+                span,
+                measured.features,
+                measured.new_terms,
+                measured.grammar,
+                doubts,
+                spans,
+            )
             (found.settled if any(doubt.is_certain for doubt in doubts) else found.clauses).append(clause)
     return found
 

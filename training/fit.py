@@ -1,6 +1,6 @@
 """Refit the scorer that ships in the wheel.
 
-    python -m training.fit EVAL_FOLDER
+python -m training.fit EVAL_FOLDER
 """
 
 import argparse
@@ -38,17 +38,26 @@ def held_out_risks(data: Sequence[Example], folds: int, salt: str) -> list[np.nd
 
 
 def choose_thresholds(data: Sequence[Example], risks: Sequence[np.ndarray]) -> dict[str, float]:
-    top = np.array([1.0 if example.errors else found.max(initial=0) for example, found in zip(data, risks, strict=True)])
+    top = np.array(
+        [1.0 if example.errors else found.max(initial=0) for example, found in zip(data, risks, strict=True)]
+    )
     labels = np.array([example.row["label"] for example in data])
     sets = np.array([example.row["set"] for example in data])
     candidates = np.arange(0.05, CERTAIN - 0.005, 0.005)
     good = [top[(sets == name) & ~labels] for name in CHAT_SETS]
     thresholds = {
-        level: next((t for t in candidates if np.mean([(g >= t).mean() for g in good]) <= share), candidates[-1])
+        level: next(
+            (t for t in candidates if np.mean([(g >= t).mean() for g in good]) <= share), candidates[-1]
+        )
         for level, share in GOOD_ANSWERS_FAILED.items()
     }
     faulty, clean = top[(sets == "ragtruth") & labels], top[(sets == "ragtruth") & ~labels]
-    f1 = np.array([2 * (faulty >= t).sum() / (len(faulty) + (faulty >= t).sum() + (clean >= t).sum()) for t in candidates])
+    f1 = np.array(
+        [
+            2 * (faulty >= t).sum() / (len(faulty) + (faulty >= t).sum() + (clean >= t).sum())
+            for t in candidates
+        ]
+    )
     smoothed = np.convolve(np.pad(f1, 4, mode="edge"), np.ones(9) / 9, mode="valid")
     allowed = np.array([(clean >= t).mean() <= STRICT_FALSE_ALARMS for t in candidates])
     thresholds["strict"] = min(candidates[np.argmax(smoothed * allowed)], thresholds["balanced"])
@@ -84,10 +93,15 @@ def fit_scorer(data: Sequence[Example], inner_folds: int = 4) -> dict[str, Any]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path, help="the folder of labelled sets")
     scorer = fit_scorer(examples(all_rows(parser.parse_args().folder)))
-    lines = (f"{json.dumps(key)}:{json.dumps(value, ensure_ascii=False, separators=(',', ':'))}" for key, value in scorer.items())
+    lines = (
+        f"{json.dumps(key)}:{json.dumps(value, ensure_ascii=False, separators=(',', ':'))}"
+        for key, value in scorer.items()
+    )
     (DATA / "scorer.json").write_text("{" + ",\n".join(lines) + "}\n", encoding="utf-8")
     print(f"scorer {scorer['version']}: thresholds {scorer['thresholds']}")
 

@@ -18,7 +18,16 @@ from training.examples import Clause, Example
 SEED = 7
 LEAST_SOURCES = 12
 """A word gets a weight only if it was new in answers to this many different sources."""
-SET_WEIGHTS = {"chat": 2.0, "answers": 2.0, "short_answers": 2.0, "ragtruth": 1.0, "ragtruth_train": 0.4, "vihallu": 1.0, "wice": 1.0, "summedits": 0.3}
+SET_WEIGHTS = {
+    "chat": 2.0,
+    "answers": 2.0,
+    "short_answers": 2.0,
+    "ragtruth": 1.0,
+    "ragtruth_train": 0.4,
+    "vihallu": 1.0,
+    "wice": 1.0,
+    "summedits": 0.3,
+}
 PARTS = 3
 TREES = 110
 DOUBT_TREES = 30
@@ -56,10 +65,23 @@ class Model(NamedTuple):
 
     def risks(self, examples: Sequence[Example]) -> list[np.ndarray]:
         """For each example, the risk of each clause."""
-        rows = _rows([clause for example in examples for clause in example.clauses], self.weights, _weigher(self.weights["doubts"]))
-        odds = zip(self.booster.predict(rows, raw_score=True).tolist(), rows[:, -2:].max(axis=1).tolist(), strict=True)
-        sentences = ([list(clauses) for _, clauses in groupby(e.clauses, key=lambda c: c.sentence)] for e in examples)
-        return [np.array([risk for s in own for risk in sentence_risks(list(islice(odds, len(s))))]) for own in sentences]
+        rows = _rows(
+            [clause for example in examples for clause in example.clauses],
+            self.weights,
+            _weigher(self.weights["doubts"]),
+        )
+        odds = zip(
+            self.booster.predict(rows, raw_score=True).tolist(),
+            rows[:, -2:].max(axis=1).tolist(),
+            strict=True,
+        )
+        sentences = (
+            [list(clauses) for _, clauses in groupby(e.clauses, key=lambda c: c.sentence)] for e in examples
+        )
+        return [
+            np.array([risk for s in own for risk in sentence_risks(list(islice(odds, len(s))))])
+            for own in sentences
+        ]
 
     def trees(self) -> list[Any]:
         return _trees(self.booster)
@@ -74,16 +96,26 @@ Weigher = Callable[[Clause], list[tuple[float, Doubt]]]
 
 def fit(examples: Sequence[Example]) -> Model:
     # The trees must see word weights and doubts as they will be at run time: fitted on other sources.
-    folds = [[e for e in examples if fold_of(e.row["group"], PARTS, "parts") == fold] for fold in range(PARTS)]
+    folds = [
+        [e for e in examples if fold_of(e.row["group"], PARTS, "parts") == fold] for fold in range(PARTS)
+    ]
     others = [[e for other in folds if other is not fold for e in other] for fold in folds]
     weighers = [_weigher(_doubt_models(rest)) for rest in others]
-    parts = [[case for e in fold for case in _cases(e, weigh)] for fold, weigh in zip(folds, weighers, strict=True)]
+    parts = [
+        [case for e in fold for case in _cases(e, weigh)] for fold, weigh in zip(folds, weighers, strict=True)
+    ]
     rows = [
-        _rows([case.clause for case in part], _word_weights([c for other in parts if other is not part for c in other]), weigh)
+        _rows(
+            [case.clause for case in part],
+            _word_weights([c for other in parts if other is not part for c in other]),
+            weigh,
+        )
         for part, weigh in zip(parts, weighers, strict=True)
     ]
     cases = [case for part in parts for case in part]
-    data = lightgbm.Dataset(np.concatenate(rows), [case.is_wrong for case in cases], weight=[case.weight for case in cases])
+    data = lightgbm.Dataset(
+        np.concatenate(rows), [case.is_wrong for case in cases], weight=[case.weight for case in cases]
+    )
     booster = lightgbm.train(BOOSTING | {"monotone_constraints": list(FEATURES.values())}, data, TREES)
     return Model(_word_weights(cases) | {"doubts": _doubt_models(examples)}, booster)
 
@@ -104,7 +136,10 @@ def _cases(example: Example, weigh: Weigher) -> list[Case]:
         # Only the row is labelled. Unless a rule has found the fault, its most suspect clause takes the blame.
         if example.errors or not example.clauses:
             return []
-        blamed = max(example.clauses, key=lambda c: c.features[NOVELTY] + max((2 + odds for odds, _ in weigh(c)), default=0))
+        blamed = max(
+            example.clauses,
+            key=lambda c: c.features[NOVELTY] + max((2 + odds for odds, _ in weigh(c)), default=0),
+        )
         return [Case(blamed, True, weight, group)]
     cases = [Case(clause, bool(example.is_wrong(clause.span)), weight, group) for clause in example.clauses]
     if example.row["task"] == "chat" and example.row["label"]:
@@ -113,11 +148,15 @@ def _cases(example: Example, weigh: Weigher) -> list[Case]:
     return cases
 
 
-def _logistic(rows: list[dict[str, float]], labels: list[bool], weights: list[float], strength: float) -> dict[str, float]:
+def _logistic(
+    rows: list[dict[str, float]], labels: list[bool], weights: list[float], strength: float
+) -> dict[str, float]:
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(rows)
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    model = LogisticRegression(C=strength, solver="liblinear", intercept_scaling=10, random_state=SEED).fit(matrix, labels, weights)
+    model = LogisticRegression(C=strength, solver="liblinear", intercept_scaling=10, random_state=SEED).fit(
+        matrix, labels, weights
+    )
     fitted = {"": model.intercept_[0], **dict(zip(vectorizer.feature_names_, model.coef_[0], strict=True))}
     return {name: round(float(value), 3) for name, value in fitted.items()}
 
@@ -131,13 +170,21 @@ def _doubt_models(examples: Sequence[Example]) -> dict[str, dict[str, Any]]:
                 is_wrong, weight = example.is_wrong(span), SET_WEIGHTS[example.row["set"]]
                 weight *= 1 if example.row["task"] == "chat" else OTHER_DOUBTS_WEIGHT
                 if is_twin:
-                    weight *= CONFLICT_WEIGHT if is_wrong and example.row["spans"][0]["type"] == "conflict" else 1 if is_wrong else 0
+                    weight *= (
+                        CONFLICT_WEIGHT
+                        if is_wrong and example.row["spans"][0]["type"] == "conflict"
+                        else 1
+                        if is_wrong
+                        else 0
+                    )
                 if is_wrong is not None and weight and doubt.signals:
                     by_kind[doubt.kind].append((doubt, clause.features, is_wrong, weight))
     return {kind: _doubt_model(*zip(*cases, strict=True)) for kind, cases in sorted(by_kind.items())}
 
 
-def _doubt_model(doubts: Sequence[Doubt], features: Sequence[list[float]], labels: Sequence[bool], weights: Sequence[float]) -> dict[str, Any]:
+def _doubt_model(
+    doubts: Sequence[Doubt], features: Sequence[list[float]], labels: Sequence[bool], weights: Sequence[float]
+) -> dict[str, Any]:
     signals = sorted(doubts[0].signals)
     rows = np.array([doubt_row(signals, *case) for case in zip(doubts, features, strict=True)], dtype=float)
     # One imagined case of each label keeps a rare kind from having only one.
@@ -147,7 +194,11 @@ def _doubt_model(doubts: Sequence[Doubt], features: Sequence[list[float]], label
     if len(rows) >= 300:
         data = lightgbm.Dataset(rows, labels, weight=weights, init_score=linear.decision_function(rows))
         trees = _trees(lightgbm.train(BOOSTING | DOUBT_BOOSTING, data, DOUBT_TREES))
-    return {"signals": signals, "weights": [round(float(w), 3) for w in (*linear.coef_[0], *linear.intercept_)], "trees": trees}
+    return {
+        "signals": signals,
+        "weights": [round(float(w), 3) for w in (*linear.coef_[0], *linear.intercept_)],
+        "trees": trees,
+    }
 
 
 def _word_weights(cases: Sequence[Case]) -> dict[str, dict[str, float]]:
@@ -161,7 +212,11 @@ def _word_weights(cases: Sequence[Case]) -> dict[str, dict[str, float]]:
     ]
     fitted = _logistic(rows, [case.is_wrong for case in cases], [case.weight for case in cases], strength=0.2)
     return {
-        table: {name[2:]: round(value, 2) for name, value in fitted.items() if name.startswith(prefix) and abs(value) >= 0.02}
+        table: {
+            name[2:]: round(value, 2)
+            for name, value in fitted.items()
+            if name.startswith(prefix) and abs(value) >= 0.02
+        }
         for table, prefix in (("words", "w "), ("grammar", "g "))
     }
 

@@ -25,7 +25,12 @@ def own_rows() -> Iterator[Row]:
             shared = {key: group[key] for key in ("group", "lang", "question", "context")}
             shared |= {"set": path.stem, "task": "chat"}
             for answer in group["answers"]:
-                yield shared | {"response": answer["text"], "label": False, "spans": [], "meta": {"kind": "good"}}
+                yield shared | {
+                    "response": answer["text"],
+                    "label": False,
+                    "spans": [],
+                    "meta": {"kind": "good"},
+                }
                 for fault in answer["faults"]:
                     yield shared | _twin(answer["text"], fault)
 

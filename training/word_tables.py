@@ -53,7 +53,12 @@ class WordNet:
                 words = [re.sub(r"\(.*", "", word) for word in fields[4 : 4 + 2 * count : 2]]
                 rest = fields[5 + 2 * count :]
                 pointers = [
-                    (rest[i], rest[i + 2].replace("s", "a") + rest[i + 1], int(rest[i + 3][:2], 16), int(rest[i + 3][2:], 16))
+                    (
+                        rest[i],
+                        rest[i + 2].replace("s", "a") + rest[i + 1],
+                        int(rest[i + 3][:2], 16),
+                        int(rest[i + 3][2:], 16),
+                    )
                     for i in range(0, 4 * int(fields[4 + 2 * count]), 4)
                 ]
                 self.synsets[part + fields[0]] = Synset(int(fields[1]), words, pointers)
@@ -70,9 +75,13 @@ class WordNet:
             for senses in self.senses.get(lemma, ()):
                 for rank, key in enumerate(senses):
                     synset = self.synsets[key]
-                    kind = {"v": "v", "a": "a", "r": "m"}.get(key[0]) or ("t" if synset.file in THINGS else "p" if synset.file in PEOPLE else "i")
+                    kind = {"v": "v", "a": "a", "r": "m"}.get(key[0]) or (
+                        "t" if synset.file in THINGS else "p" if synset.file in PEOPLE else "i"
+                    )
                     is_name = lemma not in synset.words
-                    votes["n" if is_name else kind] += (1 + self.uses[lemma, synset.file]) / (1 + rank) * (0.6 if is_name else 1)
+                    votes["n" if is_name else kind] += (
+                        (1 + self.uses[lemma, synset.file]) / (1 + rank) * (0.6 if is_name else 1)
+                    )
         return votes.most_common(1)[0][0] if votes else ""
 
     def related(self, lemma: str) -> Iterator[tuple[str, str]]:
@@ -100,14 +109,20 @@ def source_counts(folder: Path, code: str) -> tuple[Counter[str], Counter[str], 
     """In how many sources each word occurs, in how many without a capital, and how many sources there are."""
     words: dict[str, set[str]] = defaultdict(set)
     lower: dict[str, set[str]] = defaultdict(set)
-    for group, text in {(row["group"], text) for row in all_rows(folder) if row["lang"] == code for text in row["context"]}:
+    for group, text in {
+        (row["group"], text) for row in all_rows(folder) if row["lang"] == code for text in row["context"]
+    }:
         tokens = Tokens(text, load(code))
         for key, kind, capitals in zip(tokens.keys, tokens.kinds, tokens.capitals, strict=True):
             if kind == "word" and key.isalpha():
                 words[group].add(key)
                 if not capitals:
                     lower[group].add(key)
-    return Counter(w for s in words.values() for w in s), Counter(w for s in lower.values() for w in s), len(words)
+    return (
+        Counter(w for s in words.values() for w in s),
+        Counter(w for s in lower.values() for w in s),
+        len(words),
+    )
 
 
 def rarity(count: float, sources: int) -> int:
@@ -137,9 +152,15 @@ def english_table(folder: Path, wordnet: WordNet) -> Iterator[str]:
     tokenizer = Tokenizer.from_file(tokenizer_file)
     pieces = json.loads(Path(tokenizer_file).read_bytes())["model"]["vocab"]
     ranks = {w: n for w, n in pieces.items() if w.isascii() and w.isalpha() and len(w) > 2}
-    vocabulary = {*ranks, *(w for w, n in counts.items() if n >= LEAST_SOURCES), *(lemma for lemma, _ in wordnet.uses)}
+    vocabulary = {
+        *ranks,
+        *(w for w, n in counts.items() if n >= LEAST_SOURCES),
+        *(lemma for lemma, _ in wordnet.uses),
+    }
     forms: dict[str, list[str]] = defaultdict(list)
-    for word in sorted(w for w in vocabulary - ENGLISH.words("function") if w.isascii() and w.isalpha() and len(w) > 1):
+    for word in sorted(
+        w for w in vocabulary - ENGLISH.words("function") if w.isascii() and w.isalpha() and len(w) > 1
+    ):
         forms[ENGLISH.stem(word)].append(word)
     lemmas: dict[str, list[str]] = defaultdict(list)
     for lemma in filter(str.isalpha, wordnet.senses):
@@ -160,22 +181,41 @@ def english_table(folder: Path, wordnet: WordNet) -> Iterator[str]:
     vectors = _unit(_unit(vectors) - _unit(vectors).mean(0))
     position = {stem: n for n, stem in enumerate(stems)}
     # The encoder's vocabulary is in order of frequency, which evens out what the sources happen to be about.
-    frequency = np.array([max(counts[w] + 2e5 * (ranks[w] - 1900) ** -1.1 * (ranks[w] > 1900) if ranks.get(w, 0) > 1900 else counts[w] for w in forms[s]) for s in stems])
+    frequency = np.array(
+        [
+            max(
+                counts[w] + 2e5 * (ranks[w] - 1900) ** -1.1 * (ranks[w] > 1900)
+                if ranks.get(w, 0) > 1900
+                else counts[w]
+                for w in forms[s]
+            )
+            for s in stems
+        ]
+    )
     frequency = np.minimum(frequency, sources - 1)
     is_name = np.array([classes[stem] == "n" for stem in stems])
     for n, stem in enumerate(stems):
         cosines = vectors @ vectors[n]
         nearness = np.where(is_name & (classes[stem] != "n"), 0, cosines)
         opposites = set()
-        for relation, lemma in (pair for own in lemmas[stem] if own in forms[stem] or len(lemmas[stem]) == 1 for pair in wordnet.related(own)):
+        for relation, lemma in (
+            pair
+            for own in lemmas[stem]
+            if own in forms[stem] or len(lemmas[stem]) == 1
+            for pair in wordnet.related(own)
+        ):
             other = position.get(ENGLISH.stem(lemma), n)
             if other != n and relation == "opposite":
                 opposites.add(stems[other])
             elif other != n:
-                nearness[other] = max(nearness[other], cosines[other] + {"same": 0.3, "derived": 0.35, "close": 0.15}[relation])
+                nearness[other] = max(
+                    nearness[other], cosines[other] + {"same": 0.3, "derived": 0.35, "close": 0.15}[relation]
+                )
         nearness[n] = 0
         # A common neighbour is likelier to be met than a rare one, so it is kept first.
-        kept = np.argsort(-(nearness + 0.035 * np.log1p(frequency)) * (nearness >= LEAST_COSINE), kind="stable")
+        kept = np.argsort(
+            -(nearness + 0.035 * np.log1p(frequency)) * (nearness >= LEAST_COSINE), kind="stable"
+        )
         room = 3 if is_name[n] else MOST_NEAR if frequency[n] >= 6 else MOST_NEAR // 2
         near = sorted((i for i in kept[:room] if nearness[i] >= LEAST_COSINE), key=lambda i: -nearness[i])
         listed = " ".join(f"{min(9, int(nearness[i] * 10))}{stems[i]}" for i in near)
@@ -188,15 +228,22 @@ def english_table(folder: Path, wordnet: WordNet) -> Iterator[str]:
 
 def vietnamese_table(folder: Path) -> Iterator[str]:
     counts, _, sources = source_counts(folder, "vi")
-    return (f"{key}\t{rarity(count, sources)}\ti\t\t" for key, count in counts.items() if count >= LEAST_SOURCES)
+    return (
+        f"{key}\t{rarity(count, sources)}\ti\t\t" for key, count in counts.items() if count >= LEAST_SOURCES
+    )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--wordnet", type=Path, required=True, help="the folder of WordNet 3.0's data files")
     arguments = parser.parse_args()
-    tables = {"en": english_table(arguments.folder, WordNet(arguments.wordnet)), "vi": vietnamese_table(arguments.folder)}
+    tables = {
+        "en": english_table(arguments.folder, WordNet(arguments.wordnet)),
+        "vi": vietnamese_table(arguments.folder),
+    }
     for code, lines in tables.items():
         (DATA / f"{code}.tsv").write_bytes(b"\n".join(sorted(line.encode() for line in lines)) + b"\n")
 

@@ -64,7 +64,9 @@ class ValidatorChain:
         self._settings = settings and checked_settings(settings)
         for index, link in enumerate(self._links):
             if isinstance(link, type) or not (callable(link) or callable(getattr(link, "run", None))):
-                raise InputError(f"links[{index}] must be a function, a chain or an object with run(), not {link!r}")
+                raise InputError(
+                    f"links[{index}] must be a function, a chain or an object with run(), not {link!r}"
+                )
 
     @property
     def links(self) -> tuple[Link, ...]:
@@ -82,7 +84,9 @@ class ValidatorChain:
         """Check a response. `context` is a list of documents, one document, a `Context`, or `None`."""
         settings = self.settings
         sources = context if isinstance(context, Context) else Context(context, settings=settings)
-        analysed = Response(response, question=question, settings=settings, document_ids=sources.numbers_by_id)
+        analysed = Response(
+            response, question=question, settings=settings, document_ids=sources.numbers_by_id
+        )
         return _assemble(analysed, sources, list(self._items(analysed, sources)))
 
     def __repr__(self) -> str:
@@ -140,7 +144,8 @@ def _name(link: Link) -> str:
 def _assemble(response: Response, context: Context, items: list[Finding | Report]) -> ValidationResult:
     findings = sorted((item for item in items if isinstance(item, Finding)), key=lambda f: f.span)
     sentences = [
-        {"span": Span(*s.span), "text": s.text, "cited": context.cited(s.citations)} for s in response.sentences
+        {"span": Span(*s.span), "text": s.text, "cited": context.cited(s.citations)}
+        for s in response.sentences
     ]
     draft = Draft(response, context, findings, sentences)
     for report in sorted((item for item in items if isinstance(item, Report)), key=lambda r: r.stage):

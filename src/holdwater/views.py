@@ -56,7 +56,9 @@ def _marked(result: ValidationResult, starts: list[int], finding: Finding, colou
         if not sentence.span.overlaps(span):
             continue
         start, end = max(0, span.start - sentence.span.start), span.end - sentence.span.start
-        before, words, after = map(printable, (sentence.text[:start], sentence.text[start:end], sentence.text[end:]))
+        before, words, after = map(
+            printable, (sentence.text[:start], sentence.text[start:end], sentence.text[end:])
+        )
         before = before if len(before) <= _MARGIN else f"…{before[-_MARGIN:]}"
         words = _shortened(words, _LONGEST)
         yield f"    {before}{_painted(words, finding.severity, colour)}{_shortened(after, _MARGIN)}"
@@ -74,7 +76,9 @@ def _shortened(text: str, longest: int) -> str:
 
 
 def _width(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
+    )
 
 
 def _painted(text: str, tone: str, colour: bool) -> str:

@@ -69,7 +69,11 @@ class Alignment:
         for pair in pairs:
             if pair in context.postings:  # "Wi-Fi" for "WiFi"
                 return 1.0, pair
-        if not stem.isascii() and (plain := unaccented(stem)) in context.postings and any(unaccented(p) in context.terms for p in pairs):
+        if (
+            not stem.isascii()
+            and (plain := unaccented(stem)) in context.postings
+            and any(unaccented(p) in context.terms for p in pairs)
+        ):
             return 1.0, plain
         best = 0.0, ""
         for term in self.terms_at(index):
@@ -104,7 +108,9 @@ class Alignment:
             entry = look_up(language, stem)
             forms = entry.listed_forms if stem in self.context.postings else entry.forms
             if index in self._in_listed_pairs:
-                forms += tuple(form for term in self.terms_at(index)[:-1] for form in look_up(language, term).forms)
+                forms += tuple(
+                    form for term in self.terms_at(index)[:-1] for form in look_up(language, term).forms
+                )
             self._forms[index] = (stem, *filter(self.context.mentioned.__contains__, forms[1:]))
         return self._forms[index]
 
@@ -114,11 +120,19 @@ class Alignment:
         if index not in self._in_listed_pairs:
             return [sentence.stems[index]]
         related = sentence.language.related
-        return [*(p for p in sentence.pairs[max(0, index - 1) : index + 1] if p in related), sentence.stems[index]]
+        return [
+            *(p for p in sentence.pairs[max(0, index - 1) : index + 1] if p in related),
+            sentence.stems[index],
+        ]
 
     def share_in(self, words: Iterable[int], passage: Source) -> float:
         """The share of the words that a passage, or what it stands under, holds in some form."""
-        found = [self.twin(i, passage.terms) is not None or self.term(i) in passage.topic or self.term(i) in passage.record for i in words]
+        found = [
+            self.twin(i, passage.terms) is not None
+            or self.term(i) in passage.topic
+            or self.term(i) in passage.record
+            for i in words
+        ]
         return sum(found) / len(found) if found else 0.0
 
     def best(self, clause: Clause) -> Source | None:
@@ -152,4 +166,10 @@ class Alignment:
 
 def evidence_of(passage: Source) -> Evidence:
     place = passage.place
-    return Evidence(document=place.number, document_id=place.id, index=place.index, span=passage.span, text=passage.span.of(place.text))
+    return Evidence(
+        document=place.number,
+        document_id=place.id,
+        index=place.index,
+        span=passage.span,
+        text=passage.span.of(place.text),
+    )

@@ -41,7 +41,12 @@ def _weights(passage: Passage, own: Extent, peers: Sequence[Extent]) -> dict[int
     inside = passage.in_values
     weights = {}
     for index in range(max(0, first - _REACH), min(len(clause_of), last + _REACH)):
-        if not (passage.is_content[index] or passage.keys[index - 1] == "-" and passage.kinds[index] == "word") or first <= index < last:
+        if (
+            not (
+                passage.is_content[index] or (passage.keys[index - 1] == "-" and passage.kinds[index] == "word")
+            )
+            or first <= index < last
+        ):
             continue
         if index < shared:
             weights[index] = 0.8
@@ -82,10 +87,12 @@ def _setting(passage: Passage, first: int) -> Iterable[tuple[str, float]]:
         yield from ((passage.stems[i], 0.9) for i in range(label) if passage.is_content[i] and i < first)
 
 
-def surroundings(passage: Passage, own: Extent, peers: Sequence[Extent], marks: Iterable[str] = ()) -> dict[str, float]:
+def surroundings(
+    passage: Passage, own: Extent, peers: Sequence[Extent], marks: Iterable[str] = ()
+) -> dict[str, float]:
     """The stems around something in a source. `marks` are traits of its own, such as its unit."""
     around = dict(_setting(passage, own[0]))
-    joins = passage.language.name_by_syllable or isinstance(passage, Source) and passage.is_field
+    joins = passage.language.name_by_syllable or (isinstance(passage, Source) and passage.is_field)
     for index, weight in _weights(passage, own, peers).items():
         for term in (passage.stems[index], *passage.pairs[index : index + joins]):
             if weight > around.get(term, 0):
@@ -96,18 +103,30 @@ def surroundings(passage: Passage, own: Extent, peers: Sequence[Extent], marks: 
 class Anchors:
     """The words around something in the response, ready to be compared with places in the sources."""
 
-    def __init__(self, alignment: Alignment, own: Extent, peers: Sequence[Extent], marks: Iterable[str] = ()) -> None:
+    def __init__(
+        self, alignment: Alignment, own: Extent, peers: Sequence[Extent], marks: Iterable[str] = ()
+    ) -> None:
         sentence, rarity = alignment.sentence, alignment.context.rarity
         scale = 0.6 if sentence.language.name_by_syllable else 1  # a syllable is half a word
         weights = _weights(sentence, own, peers)
-        self._words = [(alignment.forms(index), scale * weight * rarity(alignment.term(index))) for index, weight in weights.items()]
+        self._words = [
+            (alignment.forms(index), scale * weight * rarity(alignment.term(index)))
+            for index, weight in weights.items()
+        ]
         outside = {stem: scale * weight * rarity(stem) for stem, weight in _setting(sentence, own[0])}
-        self._terms = sorted((stem, weight) for stem, weight in outside.items() if stem not in sentence.content or "|" in sentence.keys)
+        self._terms = sorted(
+            (stem, weight)
+            for stem, weight in outside.items()
+            if stem not in sentence.content or "|" in sentence.keys
+        )
         self._terms += ((mark, 0.4) for mark in marks)
 
     def holds(self, around: dict[str, float]) -> list[float]:
         """How strongly each anchor holds to a place."""
-        words = [weight * (around.get(forms[0]) or max(map(around.get, forms, _ZEROS))) for forms, weight in self._words]
+        words = [
+            weight * (around.get(forms[0]) or max(map(around.get, forms, _ZEROS)))
+            for forms, weight in self._words
+        ]
         return words + [weight * around.get(term, 0) for term, weight in self._terms]
 
 

@@ -24,7 +24,11 @@ def check_citations(response: Response, context: Context) -> Iterator[Finding]:
     for sentence in response.sentences:
         if sentence.claims and sentence.citations:
             yield from _mismatches(response, context, sentence)
-        elif sentence.claims and (mode == "required" or response.citations) and not _inherits_a_citation(sentence):
+        elif (
+            sentence.claims
+            and (mode == "required" or response.citations)
+            and not _inherits_a_citation(sentence)
+        ):
             yield from _missing(context, sentence, is_required=mode == "required")
 
 
@@ -42,12 +46,19 @@ def _unknown(response: Response, context: Context, citation: Citation) -> Iterat
 def _missing(context: Context, sentence: Sentence, *, is_required: bool) -> Iterator[Finding]:
     if not _is_standing_text(sentence, context):
         severity = "error" if is_required else "warning"
-        yield Finding(code="citation_missing", severity=severity, span=sentence.span, message=sentence.language.message("citation_missing"))
+        yield Finding(
+            code="citation_missing",
+            severity=severity,
+            span=sentence.span,
+            message=sentence.language.message("citation_missing"),
+        )
 
 
 def _inherits_a_citation(sentence: Sentence) -> bool:
     """A marker on a list's lead-in covers its items, and markers on the items cover the lead-in."""
-    return sentence.keys[-1] == ":" or (isinstance(sentence.lead_in, Sentence) and bool(sentence.lead_in.citations))
+    return sentence.keys[-1] == ":" or (
+        isinstance(sentence.lead_in, Sentence) and bool(sentence.lead_in.citations)
+    )
 
 
 def _is_standing_text(sentence: Sentence, context: Context) -> bool:
@@ -65,27 +76,50 @@ def _mismatches(response: Response, context: Context, sentence: Sentence) -> Ite
         other = next((p for p in passages if p.place.number and p.place.number not in cited), None)
         if not cited or other is None or other is not passages[0]:
             continue
-        if any(context.document_languages.get(n, other.language) is not other.language for n in cited) and not other.is_field:
+        if (
+            any(context.document_languages.get(n, other.language) is not other.language for n in cited)
+            and not other.is_field
+        ):
             continue  # words cannot show what a source in another language backs
-        if _is_backed_elsewhere(sentence, words, [context.vocabularies[n] for n in cited], context.vocabularies[other.place.number or 0]):
+        if _is_backed_elsewhere(
+            sentence,
+            words,
+            [context.vocabularies[n] for n in cited],
+            context.vocabularies[other.place.number or 0],
+        ):
             span = Span(citations[0].span.start, citations[-1].span.end)
-            message = sentence.language.message("citation_mismatch", marker=span.of(response.text), source=other.place.number)
+            message = sentence.language.message(
+                "citation_mismatch", marker=span.of(response.text), source=other.place.number
+            )
             related = sentence.span_of(words[0], words[-1] + 1)
-            yield Finding(code="citation_mismatch", span=span, message=message, evidence=[evidence_of(other)], related=related, expected=other.place.number)
+            yield Finding(
+                code="citation_mismatch",
+                span=span,
+                message=message,
+                evidence=[evidence_of(other)],
+                related=related,
+                expected=other.place.number,
+            )
 
 
 def _is_backed_elsewhere(sentence: Sentence, words: range, cited: list[set[str]], other: set[str]) -> bool:
     content = [i for i in words if sentence.is_content[i]]
     terms = {sentence.stems[i] for i in content}
     if sentence.language.name_by_syllable:  # single syllables are shared by any two texts
-        terms = {t for t in terms if t.isascii() and len(t) > 5 or t[0].isdigit()} | {sentence.pairs[i] for i in content if i + 1 in content}
+        terms = {t for t in terms if (t.isascii() and len(t) > 5) or t[0].isdigit()} | {
+            sentence.pairs[i] for i in content if i + 1 in content
+        }
     there, here = terms & other, {term for term in terms if any(term in vocabulary for vocabulary in cited)}
     only_there, only_here = there - here, here - there
     # A figure that only the other source has counts as two words.
     weight = len(only_there) + any(term[0].isdigit() for term in only_there)
     if weight < 2 or len(there) < _LEAST_SHARE * len(terms):
         return False
-    return len(here) <= _CLEARLY_NOT * weight or (not only_here and weight >= 0.5 * len(there)) or (4 * len(only_here) <= weight and weight > len(here))
+    return (
+        len(here) <= _CLEARLY_NOT * weight
+        or (not only_here and weight >= 0.5 * len(there))
+        or (4 * len(only_here) <= weight and weight > len(here))
+    )
 
 
 def _cited_parts(sentence: Sentence) -> Iterator[tuple[range, list[Citation]]]:
@@ -101,5 +135,8 @@ def _cited_parts(sentence: Sentence) -> Iterator[tuple[range, list[Citation]]]:
         start = citation.span.end
     for words, citations in parts:
         # "According to [2], ..." cites what follows it.
-        is_ahead = len(parts) == 1 and sum(sentence.is_content[i] for i in words) < sum(sentence.is_content[words.stop :]) / 2
+        is_ahead = (
+            len(parts) == 1
+            and sum(sentence.is_content[i] for i in words) < sum(sentence.is_content[words.stop :]) / 2
+        )
         yield (range(len(sentence.keys)) if is_ahead else words), citations

@@ -29,7 +29,9 @@ OPERATIONS = ("sum", "product", "ratio", "interval", "two_steps")
 
 def derive(claim: Value, operands: Sequence[Value], *, two_steps: bool = False) -> Derivation:
     """A way from the operands, the likeliest of which come first, to the claim."""
-    found = (_derive(claim, reading, operands, two_steps) for reading in claim.readings[:3]) if operands else ()
+    found = (
+        (_derive(claim, reading, operands, two_steps) for reading in claim.readings[:3]) if operands else ()
+    )
     return next((derivation for derivation in found if derivation.operation), Derivation())
 
 
@@ -74,7 +76,11 @@ def _surprise(claim: Value, goal: float, slack: float, reachable: list[float]) -
     digits = f"{written:.9e}".partition("e")[0].replace(".", "").rstrip("0")
     grain = max(10 ** (floor(log10(written)) - len(digits) + 1) * goal / written, 2 * slack)
     reach = max(goal / 2, 2 * grain)
-    hits = {round(x / grain) for x in reachable if abs(x - goal) <= reach and abs(x - grain * round(x / grain)) <= slack + 1e-9 * x}
+    hits = {
+        round(x / grain)
+        for x in reachable
+        if abs(x - goal) <= reach and abs(x - grain * round(x / grain)) <= slack + 1e-9 * x
+    }
     return min(6.0, log((2 * reach / grain + 1) / max(len(hits), 1)))
 
 
@@ -83,17 +89,36 @@ def _amounts(operands: Sequence[Value], kind: str) -> list[float]:
     found = []
     for operand in operands:
         if own := next((r for r in reversed(operand.readings) if r.kind == kind), None):
-            found.append(own.amount if own.kind in CALENDAR else next(r.amount for r in operand.readings if r.kind == kind))
-        elif {operand.readings[0].family, kind.partition(" ")[0]} == {NUMBER, "money"} and (not operand.noun or operand.amount > 1e4):
+            found.append(
+                own.amount
+                if own.kind in CALENDAR
+                else next(r.amount for r in operand.readings if r.kind == kind)
+            )
+        elif {operand.readings[0].family, kind.partition(" ")[0]} == {NUMBER, "money"} and (
+            not operand.noun or operand.amount > 1e4
+        ):
             found.append(operand.amount)
     return found if kind.startswith("money") and len(found) < 4 else list(dict.fromkeys(found))
 
 
 def _factors(operands: Sequence[Value]) -> list[float]:
     """What an amount may be multiplied by: counts, nights, kilograms, and eight guests over four."""
-    countable = [o for o in operands if o.numerals and o.numerals[0] > 0 and o.amount > 0 and o.kind not in CALENDAR and o.kind != PERCENT and o.readings[0].family != "money"]
+    countable = [
+        o
+        for o in operands
+        if o.numerals
+        and o.numerals[0] > 0
+        and o.amount > 0
+        and o.kind not in CALENDAR
+        and o.kind != PERCENT
+        and o.readings[0].family != "money"
+    ]
     counts = list(dict.fromkeys(o.numerals[0] for o in countable if o.numerals[0] != 1))[:_MOST_FACTORS]
-    alike = (a.amount / b.amount for a, b in permutations(countable[:_MOST_FACTORS], 2) if a.kind == b.kind and a.noun == b.noun)
+    alike = (
+        a.amount / b.amount
+        for a, b in permutations(countable[:_MOST_FACTORS], 2)
+        if a.kind == b.kind and a.noun == b.noun
+    )
     return list(dict.fromkeys([*counts, *(ratio for ratio in alike if ratio in (1.5, 2, 2.5, 3, 4))]))
 
 
@@ -110,7 +135,10 @@ def _over_time(claim: Value, target: Reading, operands: Sequence[Value]) -> Iter
     """$10 a month over a year; one tablet every six hours over a day."""
     for operand in operands:
         if operand.kind == target.kind and operand.per:
-            yield from (operand.amount * seconds / operand.per for seconds in (*_amounts(operands, DURATION), claim.per or _YEAR))
+            yield from (
+                operand.amount * seconds / operand.per
+                for seconds in (*_amounts(operands, DURATION), claim.per or _YEAR)
+            )
         elif operand.kind == target.kind and claim.per:
             yield from (operand.amount * 12, operand.amount / 12)
         elif operand.kind == PERIOD and operand.amount:
@@ -146,7 +174,9 @@ def _intervals(target: Reading, operands: Sequence[Value]) -> Iterator[float]:
             yield from (days * _DAY, (days + 1) * _DAY)
         if year_a and year_b:
             years = abs(year_a - year_b)
-            yield from (years * _YEAR, (years - 1) * _YEAR, years) if month_a and month_b else (years * _YEAR, years)
+            yield from (
+                (years * _YEAR, (years - 1) * _YEAR, years) if month_a and month_b else (years * _YEAR, years)
+            )
         if month_a and month_b:
             yield abs(((year_a or year) - (year_b or year)) * 12 + month_a - month_b) * _MONTH
 
@@ -155,7 +185,11 @@ def _is_shifted(target: Reading, operands: Sequence[Value]) -> bool:
     """Whether a date or time lies a known duration from a known one."""
     shifts = list(product(_amounts(operands, target.kind), _amounts(operands, DURATION)))
     if target.kind == CLOCK:
-        return any((time + sign * seconds / 60) % 1440 == target.amount for time, seconds in shifts for sign in (1, -1))
+        return any(
+            (time + sign * seconds / 60) % 1440 == target.amount
+            for time, seconds in shifts
+            for sign in (1, -1)
+        )
     return target.kind == DATE and any(_is_apart(target.amount, start, seconds) for start, seconds in shifts)
 
 
@@ -167,4 +201,8 @@ def _is_apart(goal: float, start: float, seconds: float) -> bool:
     if seconds >= _MONTH and day in (0, start_day, start_day - 1) and abs(months * _MONTH - seconds) < _DAY:
         return True
     one, other = as_date(goal, known), as_date(start, known)
-    return one is not None and other is not None and abs((one - other).days) in (seconds / _DAY, seconds / _DAY - 1)
+    return (
+        one is not None
+        and other is not None
+        and abs((one - other).days) in (seconds / _DAY, seconds / _DAY - 1)
+    )

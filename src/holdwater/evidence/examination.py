@@ -50,7 +50,9 @@ def examine(response: Response, context: Context) -> list[Examined]:
                 *substitution_doubts(alignment),
             ]
             examined[alignment] = Examined(alignment, doubts, [])
-    for alignment, doubt in figure_doubts(list(examined), [v for passage in response.asked for v in passage.values]):
+    for alignment, doubt in figure_doubts(
+        list(examined), [v for passage in response.asked for v in passage.values]
+    ):
         examined[alignment].doubts.append(doubt)
     for measured in measure(list(examined)):
         examined[measured.alignment].clauses.append(measured)

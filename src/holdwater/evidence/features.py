@@ -100,7 +100,8 @@ def measure(alignments: Sequence[Alignment]) -> list[Measured]:
 
 
 _WORDS, _NOVELTY, _NOVELTY_SHARE, _PAIRS, _SECOND_PERSON, _FIRST_PERSON = map(
-    list(CLAUSE_FEATURES).index, ("words", "novelty", "novelty_share", "pairs_backed", "second_person", "first_person")
+    list(CLAUSE_FEATURES).index,
+    ("words", "novelty", "novelty_share", "pairs_backed", "second_person", "first_person"),
 )
 
 
@@ -139,7 +140,15 @@ def _measure_clause(alignment: Alignment, clause: Clause) -> Measured:
             else:
                 in_best += alignment.stand_ins[index] in near_best
     pairs, content = sentence.pairs[first : last - 1], sentence.is_content
-    new_pairs = [p for i, p in enumerate(pairs, first) if content[i] and content[i + 1] and p not in terms and p not in alignment.asked and i not in sentence.in_values]
+    new_pairs = [
+        p
+        for i, p in enumerate(pairs, first)
+        if content[i]
+        and content[i + 1]
+        and p not in terms
+        and p not in alignment.asked
+        and i not in sentence.in_values
+    ]
     count = len(words) or 1
     keys = sentence.keys[first:last]
     features = [
@@ -167,7 +176,13 @@ def _measure_clause(alignment: Alignment, clause: Clause) -> Measured:
         *[cue.occurs_in(keys) for cue in _cues(language)],
     ]
     grammar = [key for key, is_content in zip(keys, content[first:last], strict=True) if not is_content]
-    return Measured(alignment, clause, features, new_terms + new_pairs if language.name_by_syllable else new_terms, grammar)
+    return Measured(
+        alignment,
+        clause,
+        features,
+        new_terms + new_pairs if language.name_by_syllable else new_terms,
+        grammar,
+    )
 
 
 @cache

@@ -46,21 +46,35 @@ class Figure(NamedTuple):
     """The passages that those come from."""
 
 
-def figure_doubts(alignments: Sequence[Alignment], asked: Sequence[Value]) -> Iterator[tuple[Alignment, Doubt]]:
+def figure_doubts(
+    alignments: Sequence[Alignment], asked: Sequence[Value]
+) -> Iterator[tuple[Alignment, Doubt]]:
     """The doubts about all the figures of a response. `asked` are the values of the question."""
-    found = [(a, value) for a in alignments for value in a.sentence.values if a.is_claimed(value.first) and not _is_label(a.sentence, value)]
+    found = [
+        (a, value)
+        for a in alignments
+        for value in a.sentence.values
+        if a.is_claimed(value.first) and not _is_label(a.sentence, value)
+    ]
     matches = [_matches(alignment, value) for alignment, value in found]
     figures = []
     for n, (alignment, value) in enumerate(found):
         around = slice(max(0, n - _REACH), n + _REACH)
         others = [other for _, other in found[around] if other is not value]
-        figures.append(Figure(alignment, value, matches[n], others, [spots[0].passage for spots in matches[around] if spots]))
+        figures.append(
+            Figure(
+                alignment, value, matches[n], others, [spots[0].passage for spots in matches[around] if spots]
+            )
+        )
     accepted = [bool(figure.matches) for figure in figures]
     for position, figure in enumerate(figures):
         if figure.matches:
             doubt = _turned_bound(figure) or _other_rate(figure) or _misplaced(figure, asked)
         else:
-            nearby = sorted(range(max(0, position - _REACH), min(len(figures), position + _REACH)), key=lambda n: abs(n - position))
+            nearby = sorted(
+                range(max(0, position - _REACH), min(len(figures), position + _REACH)),
+                key=lambda n: abs(n - position),
+            )
             stated = [figures[n].value for n in nearby if accepted[n]][:_MOST_OPERANDS]
             doubt = _absent(figure, asked, stated)
             accepted[position] = doubt is None or not doubt.is_certain
@@ -78,16 +92,28 @@ def _is_label(sentence: Sentence, value: Value) -> bool:
     if value.amount > 20:
         return False
     is_enumerated = after in (".", ")") and (before in ("", "(") or (before == ":" and value.amount == 1))
-    in_a_list = before in (",", *language.words("conjunctions")) and not language.words("numbered_parts").isdisjoint(sentence.keys[max(0, value.first - 6) : value.first])
-    return is_enumerated or in_a_list or before in language.words("numbered_parts") or after in language.words("numbered_parts")
+    in_a_list = before in (",", *language.words("conjunctions")) and not language.words(
+        "numbered_parts"
+    ).isdisjoint(sentence.keys[max(0, value.first - 6) : value.first])
+    return (
+        is_enumerated
+        or in_a_list
+        or before in language.words("numbered_parts")
+        or after in language.words("numbered_parts")
+    )
 
 
 def _matches(alignment: Alignment, value: Value) -> list[Spot]:
     """Where the sources agree: in the best passages, else where it is spelled alike, else anywhere."""
     sentence, context = alignment.sentence, alignment.context
     spelled = [sentence.stems[i] for i in range(value.first, value.last) if sentence.is_content[i]]
-    for passages in (alignment.candidates[:_BEST], alignment.candidates[_BEST:] + context.search(spelled, _BEST)):
-        matches = [Spot(passage, other) for passage in passages for other in passage.values if agree(value, other)]
+    for passages in (
+        alignment.candidates[:_BEST],
+        alignment.candidates[_BEST:] + context.search(spelled, _BEST),
+    ):
+        matches = [
+            Spot(passage, other) for passage in passages for other in passage.values if agree(value, other)
+        ]
         if matches and (value.kind != DAYS or value.weak or _cover(value, matches)):
             return matches
     return _all_matches(alignment, value)
@@ -101,18 +127,31 @@ def _all_matches(alignment: Alignment, value: Value) -> list[Spot]:
     sentence, context = alignment.sentence, alignment.context
     if value.weak and value.is_bare:
         return []
-    matches = [Spot(passage, other) for passage in alignment.candidates for other in passage.values if agree(value, other)]
+    matches = [
+        Spot(passage, other)
+        for passage in alignment.candidates
+        for other in passage.values
+        if agree(value, other)
+    ]
     for passage, other in context.values_like(value):
         if passage not in alignment.candidates and agree(value, other):
             matches.append(Spot(passage, other))
         elif OTHER in (sentence.language.code, passage.language.code) and _share_a_number(value, other):
             matches.append(Spot(passage, other))  # units and months are unreadable there
-    is_move = sentence.key(value.first - 1) in sentence.language.words("directions") and context.postings.keys() >= {sentence.stems[value.first], sentence.stems[value.last - 1]}
-    return matches if value.kind != DAYS or value.weak or _cover(value, matches) or (is_move and sentence.has("moves")) else []
+    is_move = sentence.key(value.first - 1) in sentence.language.words(
+        "directions"
+    ) and context.postings.keys() >= {sentence.stems[value.first], sentence.stems[value.last - 1]}
+    return (
+        matches
+        if value.kind != DAYS or value.weak or _cover(value, matches) or (is_move and sentence.has("moves"))
+        else []
+    )
 
 
 def _share_a_number(one: Value, other: Value) -> bool:
-    return (one.is_bare or other.is_bare) and not set(map(abs, search_keys(one))).isdisjoint(map(abs, search_keys(other)))
+    return (one.is_bare or other.is_bare) and not set(map(abs, search_keys(one))).isdisjoint(
+        map(abs, search_keys(other))
+    )
 
 
 def _extent(value: Value) -> Extent:
@@ -138,11 +177,16 @@ def _marks(passage: Passage, value: Value) -> list[str]:
 
 def _holds(anchors: Anchors, spot: Spot) -> list[float]:
     passage, value = spot
-    return anchors.holds(surroundings(passage, _extent(value), _peers(passage, value), _marks(passage, value)))
+    return anchors.holds(
+        surroundings(passage, _extent(value), _peers(passage, value), _marks(passage, value))
+    )
 
 
 def _firmest(anchors: Anchors, spots: list[Spot]) -> tuple[list[float], Spot]:
-    return max(((_holds(anchors, spot), spot) for spot in list(dict.fromkeys(spots))[:_MOST_PLACES]), key=lambda item: sum(item[0]))
+    return max(
+        ((_holds(anchors, spot), spot) for spot in list(dict.fromkeys(spots))[:_MOST_PLACES]),
+        key=lambda item: sum(item[0]),
+    )
 
 
 def _anchors(figure: Figure) -> Anchors:
@@ -156,14 +200,24 @@ def _rivals(figure: Figure) -> list[Spot]:
     passages = alignment.candidates
     if matches:  # another passage matters only if it has a word of the clause that the matching one lacks
         match = matches[0].passage
-        unexplained = alignment.sentence.content.union(alignment.stand_ins.values()) - match.content - match.topic - match.record
+        unexplained = (
+            alignment.sentence.content.union(alignment.stand_ins.values())
+            - match.content
+            - match.topic
+            - match.record
+        )
         unexplained |= alignment.sentence.topic - match.content
-        passages = [p for p in passages[: _BEST + 1] if p is match or not (unexplained.isdisjoint(p.content) and unexplained.isdisjoint(p.record))]
+        passages = [
+            p
+            for p in passages[: _BEST + 1]
+            if p is match or not (unexplained.isdisjoint(p.content) and unexplained.isdisjoint(p.record))
+        ]
     return [
         Spot(passage, other)
         for passage in passages
         for other in passage.values
-        if _could_replace(value, passage, other, is_absent=not figure.matches) and not (figure.matches and agree(value, other))
+        if _could_replace(value, passage, other, is_absent=not figure.matches)
+        and not (figure.matches and agree(value, other))
     ][:_MOST_PLACES]
 
 
@@ -171,10 +225,14 @@ def _could_replace(value: Value, passage: Source, other: Value, *, is_absent: bo
     if value.weak or other.weak:
         return is_absent and value.kind == other.kind and value.noun == other.noun and not agree(value, other)
     if value.is_bare and other.is_bare:
-        return value.readings[-1].kind == other.readings[-1].kind and (is_absent or value.noun == other.noun or passage.is_field)
+        return value.readings[-1].kind == other.readings[-1].kind and (
+            is_absent or value.noun == other.noun or passage.is_field
+        )
     if passage.is_field and other.kind == NUMBER and len(other.readings) == 1:
         return value.kind not in CALENDAR
-    return comparable(value, other) or (is_absent and any(isclose(a, b) for a in value.numerals for b in other.numerals))
+    return comparable(value, other) or (
+        is_absent and any(isclose(a, b) for a in value.numerals for b in other.numerals)
+    )
 
 
 def _words_around(figure: Figure) -> list[int]:
@@ -191,7 +249,9 @@ def _wording(figure: Figure, spot: Spot) -> float:
     return alignment.share_in(words, spot.passage)
 
 
-def _doubt(kind: str, figure: Figure, is_certain: bool, signals: dict[str, float], rival: Spot | None) -> Doubt:
+def _doubt(
+    kind: str, figure: Figure, is_certain: bool, signals: dict[str, float], rival: Spot | None
+) -> Doubt:
     first, last = figure.value.first, figure.value.last
     if rival is None:
         return Doubt(kind, first, last, is_certain, signals)
@@ -202,19 +262,39 @@ def _doubt(kind: str, figure: Figure, is_certain: bool, signals: dict[str, float
 def _turned_bound(figure: Figure) -> Doubt | None:
     """ "At least 5" where the source says "at most 5"."""
     alignment, value = figure.alignment, figure.value
-    if value.other_end or value.bound not in ("min", "max") or not all({value.bound, spot.value.bound} == {"min", "max"} for spot in figure.matches):
+    if (
+        value.other_end
+        or value.bound not in ("min", "max")
+        or not all({value.bound, spot.value.bound} == {"min", "max"} for spot in figure.matches)
+    ):
         return None
     spot, sentence = figure.matches[0], alignment.sentence
     # "Not for children under 8" is "from 8 up", and so is the other branch of an "if".
     is_negated = bool(sentence.denied) != bool(spot.passage.denied)
     is_implied = sentence.has("implicit_negatives") != spot.passage.has("implicit_negatives")
     wording = alignment.share_in(alignment.words, spot.passage)
-    signals = {"negated": is_negated, "implied": is_implied, "wording": wording, "conditional": sentence.has("conditions")}
+    signals = {
+        "negated": is_negated,
+        "implied": is_implied,
+        "wording": wording,
+        "conditional": sentence.has("conditions"),
+    }
     bounds = spot.passage.language.phrases("bounds")
     start = (bounds.before(spot.passage.keys, spot.value.first) or ("", spot.value.first))[1]
-    own_start = (sentence.language.phrases("bounds").before(sentence.keys, value.first) or ("", value.first))[1]
+    own_start = (sentence.language.phrases("bounds").before(sentence.keys, value.first) or ("", value.first))[
+        1
+    ]
     is_certain = wording == 1 and not is_negated and not is_implied
-    return Doubt("bound", own_start, value.last, is_certain, signals, spot.passage, spot.passage.spelling(start, spot.value.last), "differs")
+    return Doubt(
+        "bound",
+        own_start,
+        value.last,
+        is_certain,
+        signals,
+        spot.passage,
+        spot.passage.spelling(start, spot.value.last),
+        "differs",
+    )
 
 
 def _rates(passage: Passage, value: Value) -> dict[str, Extent]:
@@ -222,7 +302,9 @@ def _rates(passage: Passage, value: Value) -> dict[str, Extent]:
     first, last = passage.clause_at(value.first)
     rates = {}
     for index in range(value.last, min(last, value.last + 5) - 1):
-        is_per = passage.keys[index] in passage.language.words("per") and (index == value.last or passage.keys[index] not in passage.language.words("articles"))
+        is_per = passage.keys[index] in passage.language.words("per") and (
+            index == value.last or passage.keys[index] not in passage.language.words("articles")
+        )
         if is_per and passage.is_content[index + 1] and passage.kinds[index + 1] == "word":
             units, end = unit_at(passage, index + 1) or ((), index + 2)
             rates[units[0].kind + str(units[0].size) if units else passage.stems[index + 1]] = (index, end)
@@ -235,19 +317,44 @@ def _rates(passage: Passage, value: Value) -> dict[str, Extent]:
 def _other_rate(figure: Figure) -> Doubt | None:
     """The right amount, but per week where the source says per day."""
     alignment, value = figure.alignment, figure.value
-    if value.weak or value.kind in CALENDAR or not alignment.is_comparable or not (own := _rates(alignment.sentence, value)):
+    if (
+        value.weak
+        or value.kind in CALENDAR
+        or not alignment.is_comparable
+        or not (own := _rates(alignment.sentence, value))
+    ):
         return None
     theirs = [_rates(*spot) for spot in figure.matches]
     if not all(theirs) or any(rates.keys() >= own.keys() or own.keys() >= rates.keys() for rates in theirs):
         return None
-    spot, (rate, extent), (other, other_extent) = figure.matches[0], min(own.items() - theirs[0].items(), key=lambda item: item[0] in theirs[0]), next(item for item in theirs[0].items() if item[0] not in own)
+    spot, (rate, extent), (other, other_extent) = (
+        figure.matches[0],
+        min(own.items() - theirs[0].items(), key=lambda item: item[0] in theirs[0]),
+        next(item for item in theirs[0].items() if item[0] not in own),
+    )
     if value.per and spot.value.per and value.per != spot.value.per:
         return None  # converted, as $120 a year is from $10 a month
     are_units = rate[-1].isdigit() and other[-1].isdigit()
-    signals = {"units": are_units, "same_kind": are_units and rate[:4] == other[:4], "synonym": not are_units and alignment.twin(extent[0] + 1, spot.passage.terms) is not None, "wording": _wording(figure, spot)}
+    signals = {
+        "units": are_units,
+        "same_kind": are_units and rate[:4] == other[:4],
+        "synonym": not are_units and alignment.twin(extent[0] + 1, spot.passage.terms) is not None,
+        "wording": _wording(figure, spot),
+    }
     first, last = min(value.first, extent[0]), max(value.last, extent[1])
-    expected = spot.passage.spelling(min(spot.value.first, other_extent[0]), max(spot.value.last, other_extent[1]))
-    return Doubt("rate", first, last, bool(signals["same_kind"]) and signals["wording"] >= 0.99, signals, spot.passage, expected, "differs")
+    expected = spot.passage.spelling(
+        min(spot.value.first, other_extent[0]), max(spot.value.last, other_extent[1])
+    )
+    return Doubt(
+        "rate",
+        first,
+        last,
+        bool(signals["same_kind"]) and signals["wording"] >= 0.99,
+        signals,
+        spot.passage,
+        expected,
+        "differs",
+    )
 
 
 def _is_all_about(figure: Figure, passage: Source) -> bool:
@@ -271,7 +378,11 @@ def _misplaced(figure: Figure, asked: Sequence[Value]) -> Doubt | None:
     anchors = _anchors(figure)
     unused = [spot for spot in rivals if _is_unused(figure, spot)]
     rival_holds, rival = _firmest(anchors, rivals)
-    if unused and rival not in unused and sum((runner_up := _firmest(anchors, unused))[0]) > 0.7 * sum(rival_holds):
+    if (
+        unused
+        and rival not in unused
+        and sum((runner_up := _firmest(anchors, unused))[0]) > 0.7 * sum(rival_holds)
+    ):
         rival_holds, rival = runner_up
     match_holds, match = _firmest(anchors, figure.matches)
     if sum(rival_holds) > sum(match_holds):  # the quick search may have missed the right place
@@ -285,7 +396,11 @@ def _misplaced(figure: Figure, asked: Sequence[Value]) -> Doubt | None:
     also_said = [v for v in sentence.values if v is not value and agree(v, rival.value)]
     wording = _wording(figure, rival)
     is_beside = any(clause.first <= v.first < clause.last for v in also_said)
-    is_hedged = value.first in sentence.denied or sentence.has("comparisons", *clause) or value.kind in (DAYS, ORDINAL)
+    is_hedged = (
+        value.first in sentence.denied
+        or sentence.has("comparisons", *clause)
+        or value.kind in (DAYS, ORDINAL)
+    )
     signals = {
         "toward": min(toward, 2),
         "away": min(away, 2),
@@ -302,7 +417,8 @@ def _misplaced(figure: Figure, asked: Sequence[Value]) -> Doubt | None:
         "match_best": match.passage is alignment.best(clause),
         "same_document": rival.passage.place is match.passage.place,
         "same_numeral": rival.value.numerals == value.numerals,
-        "spelled_alike": match.value.numerals == value.numerals and match.value.readings[0].unit == value.readings[0].unit,
+        "spelled_alike": match.value.numerals == value.numerals
+        and match.value.readings[0].unit == value.readings[0].unit,
         "cue": sentence.has("totals"),
         "hedged": is_hedged,
         "bare": value.is_bare,
@@ -318,7 +434,13 @@ def _misplaced(figure: Figure, asked: Sequence[Value]) -> Doubt | None:
         "places": min(len(figure.matches), 4) / 4,
     }
     excuses = ("beside", "hedged", "asked", "row", "mixed", "worked_out")
-    is_certain = toward >= 0.3 and away <= 0.1 * toward and _is_all_about(figure, rival.passage) and rival in unused and not any(signals[name] for name in excuses)
+    is_certain = (
+        toward >= 0.3
+        and away <= 0.1 * toward
+        and _is_all_about(figure, rival.passage)
+        and rival in unused
+        and not any(signals[name] for name in excuses)
+    )
     return _doubt("misplaced", figure, is_certain, signals, rival)
 
 
@@ -326,7 +448,11 @@ def _absent(figure: Figure, asked: Sequence[Value], stated: Sequence[Value]) -> 
     """No source has the value. It may still come from the question, or be worked out."""
     alignment, value = figure.alignment, figure.value
     sentence = alignment.sentence
-    if value.is_bare and sentence.pairs[value.first - 1 : value.first] and sentence.pairs[value.first - 1] in alignment.context.postings:
+    if (
+        value.is_bare
+        and sentence.pairs[value.first - 1 : value.first]
+        and sentence.pairs[value.first - 1] in alignment.context.postings
+    ):
         return None  # "GPT 4" for "GPT-4"
     if value.numerals == (0,) and any(p.has("implicit_negatives") or p.denied for p in alignment.passages):
         return None  # "$0" for "free"
@@ -334,17 +460,30 @@ def _absent(figure: Figure, asked: Sequence[Value], stated: Sequence[Value]) -> 
     if rivals := _rivals(figure):
         anchors = _anchors(figure)
         # A value that the sentence already gives elsewhere is less likely to be the one meant.
-        holds = [sum(_holds(anchors, spot)) * (1 if _is_unused(figure, spot) else 0.3) + 0.3 * (spot.value.numerals == value.numerals) for spot in rivals]
+        holds = [
+            sum(_holds(anchors, spot)) * (1 if _is_unused(figure, spot) else 0.3)
+            + 0.3 * (spot.value.numerals == value.numerals)
+            for spot in rivals
+        ]
         hold, rival = max(zip(holds, rivals, strict=True), key=lambda item: item[0])
     wording = _wording(figure, rival) if rival else 0.0
     is_slot = hold >= 0.4 and wording >= _SAME_WORDING
     is_same_numeral = rival is not None and rival.value.numerals == value.numerals
-    if value.weak and (not (is_slot or (is_same_numeral and hold >= 0.8)) or value.is_bare and sentence.keys[value.first] in sentence.language.words("never_counting")):
+    if value.weak and (
+        not (is_slot or (is_same_numeral and hold >= 0.8))
+        or (value.is_bare
+        and sentence.keys[value.first] in sentence.language.words("never_counting"))
+    ):
         return None
     is_asked = any(agree(value, other) for other in asked)
     is_small_count = value.is_bare and value.amount <= 10 and value.amount % 1 == 0
     # Answers count their own lists, make up examples and name tomorrow's weekday.
-    is_own = is_small_count and not (rival and rival.value.noun == value.noun or hold >= 0.8) or sentence.has("examples") or (value.kind == DAYS and any(v.kind == DAYS for v in asked))
+    is_own = (
+        (is_small_count
+        and not ((rival and rival.value.noun == value.noun) or hold >= 0.8))
+        or sentence.has("examples")
+        or (value.kind == DAYS and any(v.kind == DAYS for v in asked))
+    )
     if is_own and not is_slot:
         return None
     known = [v for v in (*asked[:_MOST_OPERANDS], *stated) if not v.weak or v.amount > 1][:_MOST_OPERANDS]
@@ -375,7 +514,8 @@ def _absent(figure: Figure, asked: Sequence[Value], stated: Sequence[Value]) -> 
         "rival_unused": rival is not None and _is_unused(figure, rival),
         "rival_best": rival is not None and rival.passage is alignment.best(sentence.clause_at(value.first)),
         "same_numeral": is_same_numeral,
-        "same_unit": rival is not None and (rival.value.readings[0].unit, rival.value.noun) == (value.readings[0].unit, value.noun),
+        "same_unit": rival is not None
+        and (rival.value.readings[0].unit, rival.value.noun) == (value.readings[0].unit, value.noun),
         "same_bound": rival is not None and rival.value.bound == value.bound,
         "spelled": sentence.kinds[value.first] == "word",
         "money": value.readings[0].family == "money",
@@ -388,7 +528,10 @@ def _absent(figure: Figure, asked: Sequence[Value], stated: Sequence[Value]) -> 
         "calendar": value.kind in CALENDAR,
         "bare": value.is_bare,
         "repeated": any(agree(value, other) for other in stated),
-        "new_words": min(sum(alignment.nearness.get(i, 1) < CLOSE for i in range(*sentence.clause_at(value.first))), 4) / 4,
+        "new_words": min(
+            sum(alignment.nearness.get(i, 1) < CLOSE for i in range(*sentence.clause_at(value.first))), 4
+        )
+        / 4,
         "weak": value.weak,
         "small_count": is_small_count,
         "days": value.kind == DAYS,
@@ -402,11 +545,34 @@ def _absent(figure: Figure, asked: Sequence[Value], stated: Sequence[Value]) -> 
     is_explained = is_asked or is_derived or any(signals[name] for name in ("example", "denied", "inside"))
     is_vague = value.weak or is_small_count or value.kind in (DAYS, ORDINAL)
     # A longer calculation than `derive` tries may still be right, so only the scorer judges those.
-    may_be_worked_out = value.kind not in CALENDAR and len(operands) > 2 and (has_cue or signals["figures_asked"] or bool(stated) or any(p.is_field for p in alignment.candidates))
-    is_verbatim = is_slot and wording >= 0.99 and not (is_derived and (has_cue or signals["figures_asked"] or derivation.surprise >= _CONVINCING + 1)) and not signals["inside"] and not signals["denied"]
+    may_be_worked_out = (
+        value.kind not in CALENDAR
+        and len(operands) > 2
+        and (
+            has_cue
+            or signals["figures_asked"]
+            or bool(stated)
+            or any(p.is_field for p in alignment.candidates)
+        )
+    )
+    is_verbatim = (
+        is_slot
+        and wording >= 0.99
+        and not (
+            is_derived and (has_cue or signals["figures_asked"] or derivation.surprise >= _CONVINCING + 1)
+        )
+        and not signals["inside"]
+        and not signals["denied"]
+    )
     # A figure from the question is the user's own, unless the answer passes it off as the source's.
-    is_users_own = is_asked and (signals["conditional"] or sentence.has("second_person") or not (rival and _is_exact(rival)))
-    is_certain = (is_verbatim and not is_users_own and (not is_vague or (rival is not None and _is_all_about(figure, rival.passage)))) or not (is_explained or is_vague or (may_be_worked_out and alignment.is_comparable))
+    is_users_own = is_asked and (
+        signals["conditional"] or sentence.has("second_person") or not (rival and _is_exact(rival))
+    )
+    is_certain = (
+        is_verbatim
+        and not is_users_own
+        and (not is_vague or (rival is not None and _is_all_about(figure, rival.passage)))
+    ) or not (is_explained or is_vague or (may_be_worked_out and alignment.is_comparable))
     is_rivalled = hold >= 0.3 or (rival is not None and not alignment.is_comparable and len(rivals) == 1)
     return _doubt("figure", figure, is_certain, signals, rival if is_rivalled else None)
 
@@ -414,7 +580,9 @@ def _absent(figure: Figure, asked: Sequence[Value], stated: Sequence[Value]) -> 
 def _is_exact(spot: Spot) -> bool:
     """Whether the source gives the one value, rather than a limit or a range to compare with."""
     passage, value = spot
-    return not (value.bound or value.other_end or passage.key(value.first - 1) in passage.language.words("directions"))
+    return not (
+        value.bound or value.other_end or passage.key(value.first - 1) in passage.language.words("directions")
+    )
 
 
 def _source_operands(figure: Figure) -> tuple[list[Value], list[Value]]:
@@ -422,14 +590,22 @@ def _source_operands(figure: Figure) -> tuple[list[Value], list[Value]]:
     alignment = figure.alignment
     context = alignment.context
     near = dict.fromkeys([*alignment.candidates[:2], *figure.drawn_on])
-    around = context.passages if len(context.passages) < 40 else [p for c in alignment.candidates[:3] for p in context.around(c, 6)]
+    around = (
+        context.passages
+        if len(context.passages) < 40
+        else [p for c in alignment.candidates[:3] for p in context.around(c, 6)]
+    )
     places = {passage.place.index for passage in near}
     far = sorted((p for p in around if p not in near), key=lambda p: p.place.index not in places)
-    near_values, far_values = ([v for p in passages for v in p.values if not v.weak or v.amount > 1] for passages in (near, far))
+    near_values, far_values = (
+        [v for p in passages for v in p.values if not v.weak or v.amount > 1] for passages in (near, far)
+    )
     return near_values[: 2 * _MOST_OPERANDS], far_values[: 2 * _MOST_OPERANDS]
 
 
-def _simplest(value: Value, known: list[Value], near: list[Value], far: list[Value]) -> tuple[int, Derivation]:
+def _simplest(
+    value: Value, known: list[Value], near: list[Value], far: list[Value]
+) -> tuple[int, Derivation]:
     """The derivation that is least likely to be chance, and how far afield its operands are: 0, 1 or 2."""
     tiers = known, known + near, known + near + far
     best = 0, Derivation()
@@ -446,4 +622,8 @@ def _is_inside(claim: Value, source: Value) -> bool:
     """Whether the claim is a bound that the source's figure keeps to: "over 100" for 350."""
     if claim.kind != source.kind or claim.kind in CALENDAR or source.bound in ("min", "max"):
         return False
-    return claim.amount < source.amount if claim.bound == "min" else claim.bound == "max" and claim.amount > source.amount and claim.amount < 1.5 * source.amount
+    return (
+        claim.amount < source.amount
+        if claim.bound == "min"
+        else claim.bound == "max" and claim.amount > source.amount and claim.amount < 1.5 * source.amount
+    )

@@ -50,13 +50,29 @@ def look_up(language: Language, term: str) -> Entry:
     lines, prefix = _lines(language.code), f"{term}\t".encode()
     index = bisect_left(lines, prefix)
     is_known = index < len(lines) and lines[index].startswith(prefix)
-    _, rarity, word_class, near, opposites = lines[index].decode().split("\t") if is_known else ("", "10", "", "", "")
+    _, rarity, word_class, near, opposites = (
+        lines[index].decode().split("\t") if is_known else ("", "10", "", "", "")
+    )
     synonyms, listed = language.related.get(term, (_NOTHING, _NOTHING))
     prefixed = tuple(_prefixed(language, term))
     contrary = listed.union(opposites.split(), prefixed)
-    nearness = {item[1:]: (int(item[0]) + 0.5) / 10 for item in near.split()} | dict.fromkeys(sorted(synonyms), SYNONYM)
-    ranked = sorted(((other, n) for other, n in nearness.items() if other not in contrary or other in synonyms), key=lambda item: -item[1])
-    return Entry(int(rarity) / 10, word_class, dict(ranked), (term, *(other for other, n in ranked if n >= _SAME)), (term, *sorted(synonyms)), contrary - synonyms, listed - synonyms, prefixed)
+    nearness = {item[1:]: (int(item[0]) + 0.5) / 10 for item in near.split()} | dict.fromkeys(
+        sorted(synonyms), SYNONYM
+    )
+    ranked = sorted(
+        ((other, n) for other, n in nearness.items() if other not in contrary or other in synonyms),
+        key=lambda item: -item[1],
+    )
+    return Entry(
+        int(rarity) / 10,
+        word_class,
+        dict(ranked),
+        (term, *(other for other, n in ranked if n >= _SAME)),
+        (term, *sorted(synonyms)),
+        contrary - synonyms,
+        listed - synonyms,
+        prefixed,
+    )
 
 
 def _prefixed(language: Language, term: str) -> Iterator[str]:

@@ -65,11 +65,21 @@ def _missing(alignment: Alignment, extent: Extent) -> list[int]:
     def is_known(term: str) -> bool:
         if term in context.terms or term in alignment.asked:
             return True
-        return unaccented(term) in context.unaccented_terms and (term.isascii() or unaccented(term) in context.terms)
+        return unaccented(term) in context.unaccented_terms and (
+            term.isascii() or unaccented(term) in context.terms
+        )
 
     if not sentence.language.name_by_syllable or last - first == 1:
-        missing = [i for i in range(first, last) if not is_known(sentence.stems[i]) and not is_known(sentence.keys[i]) and alignment.nearness.get(i, 1) < 1]
-        missing = [i for i in missing if alignment.nearness.get(i, 0) < _SAME_NAME or not _is_derived(alignment, i)]
+        missing = [
+            i
+            for i in range(first, last)
+            if not is_known(sentence.stems[i])
+            and not is_known(sentence.keys[i])
+            and alignment.nearness.get(i, 1) < 1
+        ]
+        missing = [
+            i for i in missing if alignment.nearness.get(i, 0) < _SAME_NAME or not _is_derived(alignment, i)
+        ]
         if not missing and last - first == 2 and _is_spliced(alignment, first):
             missing = [first, first + 1]
     else:
@@ -78,13 +88,18 @@ def _missing(alignment: Alignment, extent: Extent) -> list[int]:
         missing = [i for i in range(first, last) if i not in backed]
         if missing == [first] and first == 0:
             return []
-        if all(sentence.stems[i].isascii() and len(sentence.stems[i]) > 4 and is_known(sentence.stems[i]) for i in missing):
+        if all(
+            sentence.stems[i].isascii() and len(sentence.stems[i]) > 4 and is_known(sentence.stems[i])
+            for i in missing
+        ):
             return []
     if missing and _is_abbreviated(alignment, extent):
         return []
     unexplained = [i for i in missing if not _is_variant(alignment, i)]
     # Beside a variant, the other syllables cannot be in their usual pairs.
-    return unexplained if unexplained == missing else [i for i in unexplained if not is_known(sentence.stems[i])]
+    return (
+        unexplained if unexplained == missing else [i for i in unexplained if not is_known(sentence.stems[i])]
+    )
 
 
 def _is_variant(alignment: Alignment, index: int) -> bool:
@@ -93,16 +108,26 @@ def _is_variant(alignment: Alignment, index: int) -> bool:
     key = sentence.keys[index]
     if sentence.capitals[index] == 2 and _is_abbreviated(alignment, (index, index + 1)):
         return True
-    if any(not context.terms.isdisjoint(sentence.language.related[term].synonyms) for term in alignment.terms_at(index) if term in sentence.language.related):
+    if any(
+        not context.terms.isdisjoint(sentence.language.related[term].synonyms)
+        for term in alignment.terms_at(index)
+        if term in sentence.language.related
+    ):
         return sentence.language.name_by_syllable or not _is_ordinary(sentence, index)
-    names = [p.keys[i] for p in alignment.candidates for first, last, _ in p.names for i in range(first, last)]
+    names = [
+        p.keys[i] for p in alignment.candidates for first, last, _ in p.names for i in range(first, last)
+    ]
     if len(key) < 5 and (sentence.key(index + 1) == "." or sentence.capitals[index] == 2):  # "St.", "MO"
         shortened = any(name[0] == key[0] and LCSseq.similarity(key, name) == len(key) for name in names)
         if shortened and (len(key) == 2 or index + 2 < len(sentence.keys)):
             return True
     may_be_a_slip = len(key) > 6 and not look_up(sentence.language, sentence.stems[index]).word_class
     sound = key.translate(_SAME_SOUND)
-    return any(name != key and (name.translate(_SAME_SOUND) == sound or (may_be_a_slip and fuzz.ratio(key, name) >= 87)) for name in names)
+    return any(
+        name != key
+        and (name.translate(_SAME_SOUND) == sound or (may_be_a_slip and fuzz.ratio(key, name) >= 87))
+        for name in names
+    )
 
 
 def _is_derived(alignment: Alignment, index: int) -> bool:
@@ -113,7 +138,11 @@ def _is_derived(alignment: Alignment, index: int) -> bool:
 def _is_spliced(alignment: Alignment, first: int) -> bool:
     """ "Anna Smith", where the sources have Anna Lee and Bob Smith."""
     sentence, context = alignment.sentence, alignment.context
-    if sentence.pairs[first] in context.terms or sentence.pairs[first] in alignment.asked or _is_ordinary(sentence, first):
+    if (
+        sentence.pairs[first] in context.terms
+        or sentence.pairs[first] in alignment.asked
+        or _is_ordinary(sentence, first)
+    ):
         return False
     given, family = sentence.stems[first : first + 2]
     runs = [p.stems[a:b] for p in context.search((given, family), 4) for a, b, _ in p.names if b - a > 1]
@@ -128,7 +157,15 @@ def _is_abbreviated(alignment: Alignment, extent: Extent) -> bool:
     first, last = extent
     if last - first > 1:
         initials = "".join(key[0] for key in sentence.keys[first:last])
-        around = "".join(key[0] for key, capitals in zip(sentence.keys[max(0, first - 4) : last + 4], sentence.capitals[max(0, first - 4) : last + 4], strict=True) if capitals)
+        around = "".join(
+            key[0]
+            for key, capitals in zip(
+                sentence.keys[max(0, first - 4) : last + 4],
+                sentence.capitals[max(0, first - 4) : last + 4],
+                strict=True,
+            )
+            if capitals
+        )
         return any(form in context.postings for form in (initials, around))
     if sentence.capitals[first] < 2 or len(letters := sentence.keys[first].removesuffix("'s")) > 8:
         return "".join(key[0] for key in sentence.keys[first : first + 3 : 2]) in context.postings
@@ -138,7 +175,11 @@ def _is_abbreviated(alignment: Alignment, extent: Extent) -> bool:
 
 def _initials(passage: Passage) -> Iterator[str]:
     yield "".join(key[0] for key, capitals in zip(passage.keys, passage.capitals, strict=True) if capitals)
-    yield "".join(key[0] for key, content in zip(passage.keys, passage.is_content, strict=True) if content or passage.language.name_by_syllable)
+    yield "".join(
+        key[0]
+        for key, content in zip(passage.keys, passage.is_content, strict=True)
+        if content or passage.language.name_by_syllable
+    )
 
 
 def _rivals(alignment: Alignment, extent: Extent) -> list[tuple[Source, Extent]]:
@@ -148,9 +189,15 @@ def _rivals(alignment: Alignment, extent: Extent) -> list[tuple[Source, Extent]]
     rivals = []
     for passage in dict.fromkeys(filter(None, (best, *alignment.candidates[:2]))):
         for first, last in proper_names(passage):
-            terms = passage.pairs[first : last - 1] if passage.language.name_by_syllable and last - first > 1 else passage.stems[first:last]
+            terms = (
+                passage.pairs[first : last - 1]
+                if passage.language.name_by_syllable and last - first > 1
+                else passage.stems[first:last]
+            )
             own = sentence.stems[slice(*extent)]
-            is_used = any(term in sentence.terms and term not in own for term in terms) or set(own) <= set(passage.stems[first:last])
+            is_used = any(term in sentence.terms and term not in own for term in terms) or set(own) <= set(
+                passage.stems[first:last]
+            )
             if not is_used:
                 rivals.append((passage, (first, last)))
     return rivals[:_MOST_RIVALS]
@@ -162,8 +209,13 @@ def _around(passage: Source, extent: Extent) -> dict[str, float]:
 
 def _marks(passage: Passage, extent: Extent) -> list[str]:
     """The words on either side, function words too: "by Anna" is not "to Anna"."""
-    before = extent[0] - 1 - (passage.key(extent[0] - 1) in passage.language.words("not_names"))  # past "Mr" or "chị"
-    return [f"<{passage.key(before)} _>", f"<_ {passage.stems[extent[1]] if extent[1] < len(passage.keys) else '.'}>"]
+    before = (
+        extent[0] - 1 - (passage.key(extent[0] - 1) in passage.language.words("not_names"))
+    )  # past "Mr" or "chị"
+    return [
+        f"<{passage.key(before)} _>",
+        f"<_ {passage.stems[extent[1]] if extent[1] < len(passage.keys) else '.'}>",
+    ]
 
 
 def _same_sides(sentence: Passage, extent: Extent, passage: Passage, other: Extent) -> int:
@@ -171,8 +223,14 @@ def _same_sides(sentence: Passage, extent: Extent, passage: Passage, other: Exte
 
 
 def _wording(alignment: Alignment, extent: Extent, passage: Source) -> float:
-    words = [i for i in alignment.words_of(alignment.sentence.clause_at(extent[0])) if not extent[0] <= i < extent[1]]
-    return alignment.share_in(words or [i for i in alignment.words if not extent[0] <= i < extent[1]], passage)
+    words = [
+        i
+        for i in alignment.words_of(alignment.sentence.clause_at(extent[0]))
+        if not extent[0] <= i < extent[1]
+    ]
+    return alignment.share_in(
+        words or [i for i in alignment.words if not extent[0] <= i < extent[1]], passage
+    )
 
 
 def _absent(alignment: Alignment, extent: Extent, missing: list[int]) -> Doubt | None:
@@ -184,7 +242,11 @@ def _absent(alignment: Alignment, extent: Extent, missing: list[int]) -> Doubt |
     anchors = Anchors(alignment, extent, (), _marks(sentence, extent))
     own = set(sentence.stems[first:last])
     held = [
-        (sum(anchors.holds(_around(passage, other))) + 0.5 * len(own & set(passage.stems[slice(*other)])), passage, other)
+        (
+            sum(anchors.holds(_around(passage, other))) + 0.5 * len(own & set(passage.stems[slice(*other)])),
+            passage,
+            other,
+        )
         for passage, other in _rivals(alignment, extent)
     ]
     hold, passage, other = max(held, key=lambda item: item[0], default=(0.0, None, (0, 0)))
@@ -209,7 +271,13 @@ def _absent(alignment: Alignment, extent: Extent, missing: list[int]) -> Doubt |
         "syllabic": sentence.language.name_by_syllable,
     }
     is_plain = not (is_label or signals["denied"] or (is_ordinary and signals["only_opening"]))
-    is_certain = is_plain and not is_acronym and hold >= 0.7 and wording >= 0.8 and bool(signals["rival_unused"] and signals["same_sides"])
+    is_certain = (
+        is_plain
+        and not is_acronym
+        and hold >= 0.7
+        and wording >= 0.8
+        and bool(signals["rival_unused"] and signals["same_sides"])
+    )
     if passage is None or hold < 0.5:
         return Doubt("name", first, last, False, signals)
     return Doubt("name", first, last, is_certain, signals, passage, passage.spelling(*other), "differs")
@@ -224,13 +292,24 @@ def _absent_across_languages(alignment: Alignment, extent: Extent) -> Doubt | No
     for passage in alignment.candidates if len(context.passages) > 20 else context.passages:
         for other in proper_names(passage):
             spelled = passage.folded(*other)
-            if fuzz.ratio(unaccented(name), unaccented(spelled)) >= 85 or (extent[1] - extent[0] == 1 and name[:4] == spelled[:4]):
+            if fuzz.ratio(unaccented(name), unaccented(spelled)) >= 85 or (
+                extent[1] - extent[0] == 1 and name[:4] == spelled[:4]
+            ):
                 return None
-            is_translatable = any(_is_ordinary(passage, i) for i in range(*other)) or (passage.language.code == "en" and not name.isascii() and spelled.isascii() and look_up(passage.language, passage.stems[other[0]]).word_class == "n")
-            if not is_translatable and not plain_said.issuperset(map(unaccented, passage.stems[slice(*other)])):
+            is_translatable = any(_is_ordinary(passage, i) for i in range(*other)) or (
+                passage.language.code == "en"
+                and not name.isascii()
+                and spelled.isascii()
+                and look_up(passage.language, passage.stems[other[0]]).word_class == "n"
+            )
+            if not is_translatable and not plain_said.issuperset(
+                map(unaccented, passage.stems[slice(*other)])
+            ):
                 unused.append((passage, other))
     # Some languages give every noun a capital, so one word alone proves nothing there.
-    if not unused or (sentence.language.code == OTHER and extent[1] - extent[0] == 1 and OTHER not in context.languages):
+    if not unused or (
+        sentence.language.code == OTHER and extent[1] - extent[0] == 1 and OTHER not in context.languages
+    ):
         return None
     passage, other = unused[0]
     if len(unused) > 1:
@@ -249,19 +328,35 @@ def _misplaced(alignment: Alignment, extent: Extent) -> Doubt | None:
     best = max(alignment.candidates[:3], key=lambda passage: len(rest & passage.content))
     if 2 * len(rest & best.content) <= len(rest):
         return None
-    if not (own.isdisjoint(best.topic) and own.isdisjoint(best.record)) or _stands_alike(sentence, extent, best):
+    if not (own.isdisjoint(best.topic) and own.isdisjoint(best.record)) or _stands_alike(
+        sentence, extent, best
+    ):
         return None
     if own <= best.content and len(sentence.names) < 2:  # within one passage, only a swap is looked for
         return None
     others = (other for other in proper_names(best) if not own.issubset(best.stems[slice(*other)]))
-    if not (rivals := [(best, other) for other in others if _same_sides(sentence, extent, best, other) and (not own <= best.content or best.stems[other[0]] in sentence.content)]):
+    if not (
+        rivals := [
+            (best, other)
+            for other in others
+            if _same_sides(sentence, extent, best, other)
+            and (not own <= best.content or best.stems[other[0]] in sentence.content)
+        ]
+    ):
         return None
     anchors = Anchors(alignment, extent, (), _marks(sentence, extent))
-    rival_holds, passage, other = max(((anchors.holds(_around(p, e)), p, e) for p, e in rivals), key=lambda item: sum(item[0]))
+    rival_holds, passage, other = max(
+        ((anchors.holds(_around(p, e)), p, e) for p, e in rivals), key=lambda item: sum(item[0])
+    )
     if sum(rival_holds) < 0.7:
         return None
     places = dict.fromkeys([*(p for p in alignment.candidates if own & p.content), *context.search(own, 2)])
-    matches = [anchors.holds(_around(p, (a, b))) for p in places for a, b, _ in p.names if not own.isdisjoint(p.stems[a:b])]
+    matches = [
+        anchors.holds(_around(p, (a, b)))
+        for p in places
+        for a, b, _ in p.names
+        if not own.isdisjoint(p.stems[a:b])
+    ]
     toward, away = pull(rival_holds, max(matches, key=sum, default=[0.0] * len(rival_holds)))
     if toward <= away + 0.25:
         return None
@@ -276,28 +371,45 @@ def _misplaced(alignment: Alignment, extent: Extent) -> Doubt | None:
         "in_previous": not own.isdisjoint(passage.before),
         "rival_unused": not alignment.said.issuperset(passage.stems[slice(*other)]),
         "rival_used": passage.stems[other[0]] in sentence.content,
-        "listed": not {sentence.key(extent[0] - 1), sentence.key(extent[1])}.isdisjoint({",", *sentence.language.words("conjunctions")}),
+        "listed": not {sentence.key(extent[0] - 1), sentence.key(extent[1])}.isdisjoint(
+            {",", *sentence.language.words("conjunctions")}
+        ),
         "pronoun": passage.has("pronouns"),
         "spread": min(min(len(context.postings.get(stem, ())) for stem in own), 6) / 6,
         "asked": own <= alignment.asked,
         "ordinary": all(_is_ordinary(sentence, i) for i in range(*extent)),
         "field": passage.is_field,
     }
-    is_certain = same_sides > 0 and wording == 1 and away < 0.1 and len(rest) > 1 and not signals["listed"] and not signals["pronoun"] and not signals["rival_used"] and not signals["in_passage"] and bool(matches) and len(context.passages) < 12
+    is_certain = (
+        same_sides > 0
+        and wording == 1
+        and away < 0.1
+        and len(rest) > 1
+        and not signals["listed"]
+        and not signals["pronoun"]
+        and not signals["rival_used"]
+        and not signals["in_passage"]
+        and bool(matches)
+        and len(context.passages) < 12
+    )
     return Doubt("misplaced_name", *extent, is_certain, signals, passage, passage.spelling(*other), "differs")
 
 
 def _stands_alike(sentence: Passage, extent: Extent, passage: Passage) -> bool:
     """Whether the passage has the name beside a word that the sentence has it beside."""
     first, last = extent
-    return not passage.terms.isdisjoint([*sentence.pairs[max(0, first - 1) : first], *sentence.pairs[last - 1 : last]])
+    return not passage.terms.isdisjoint(
+        [*sentence.pairs[max(0, first - 1) : first], *sentence.pairs[last - 1 : last]]
+    )
 
 
 def _absent_code(alignment: Alignment, index: int) -> Doubt | None:
     """An order number, a model or a phone number that no source has."""
     sentence, context = alignment.sentence, alignment.context
     stem = sentence.stems[index]
-    if index in sentence.in_values or any(stem in terms or stem.removeprefix("v") in terms for terms in (context.terms, alignment.asked)):
+    if index in sentence.in_values or any(
+        stem in terms or stem.removeprefix("v") in terms for terms in (context.terms, alignment.asked)
+    ):
         return None
     if any(pair in context.postings for pair in sentence.pairs[max(0, index - 1) : index + 1]):
         return None
@@ -312,5 +424,9 @@ def _absent_code(alignment: Alignment, index: int) -> Doubt | None:
     likeness, passage, other = max(alike, key=lambda item: item[0], default=(0.0, None, 0))
     signals = {"likeness": likeness / 100, "long": len(stem) > 4, "example": sentence.has("examples")}
     if passage is None or likeness < 50:
-        return Doubt("code", index, index + 1, sum(map(str.isdigit, stem)) > 3 and not signals["example"], signals)
-    return Doubt("code", index, index + 1, True, signals, passage, passage.spelling(other, other + 1), "differs")
+        return Doubt(
+            "code", index, index + 1, sum(map(str.isdigit, stem)) > 3 and not signals["example"], signals
+        )
+    return Doubt(
+        "code", index, index + 1, True, signals, passage, passage.spelling(other, other + 1), "differs"
+    )

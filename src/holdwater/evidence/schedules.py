@@ -25,13 +25,19 @@ def schedule_doubts(alignment: Alignment) -> Iterator[Doubt]:
         if not alignment.is_claimed(claim.opens.first):
             continue
         # A record keeps each day in a field of its own, beside the others.
-        near = (p for c in alignment.candidates[:4] for p in (alignment.context.around(c, _REACH) if c.is_field else [c]))
+        near = (
+            p
+            for c in alignment.candidates[:4]
+            for p in (alignment.context.around(c, _REACH) if c.is_field else [c])
+        )
         given = [(passage, hours) for passage in dict.fromkeys(near) for hours in _hours(passage)]
         wrong, unlisted = [], 0
         for day in (day for day in _WEEK if claim.days & day):
             listed = [(passage, hours) for passage, hours in given if hours.days & day]
             unlisted += not listed
-            if listed and not any(agree(claim.opens, h.opens) and agree(claim.closes, h.closes) for _, h in listed):
+            if listed and not any(
+                agree(claim.opens, h.opens) and agree(claim.closes, h.closes) for _, h in listed
+            ):
                 wrong.append(listed[0])
         if given and (wrong or unlisted):
             passage, hours = wrong[0] if wrong else given[0]
@@ -44,12 +50,16 @@ def schedule_doubts(alignment: Alignment) -> Iterator[Doubt]:
                 "several": sum(value.other_end is not None for value in sentence.values) > 2,
             }
             expected = passage.spelling(0 if passage.is_field else hours.opens.first, hours.closes.last)
-            yield Doubt("schedule", claim.opens.first, claim.closes.last, False, signals, passage, expected, "differs")
+            yield Doubt(
+                "schedule", claim.opens.first, claim.closes.last, False, signals, passage, expected, "differs"
+            )
 
 
 def _hours(passage: Passage) -> list[Hours]:
     """Each span of hours with its days, which stand all before their hours or all after them."""
-    items = [value for value in passage.values if any(r.kind == DAYS for r in value.readings) or _is_opening(value)]
+    items = [
+        value for value in passage.values if any(r.kind == DAYS for r in value.readings) or _is_opening(value)
+    ]
     if items and _is_opening(items[0]):
         items.reverse()
     found, days, is_used = [], 0, False
@@ -64,4 +74,8 @@ def _hours(passage: Passage) -> list[Hours]:
 
 
 def _is_opening(value: Value) -> bool:
-    return value.other_end is not None and value.first < value.other_end.first and any(r.kind == CLOCK for r in value.readings)
+    return (
+        value.other_end is not None
+        and value.first < value.other_end.first
+        and any(r.kind == CLOCK for r in value.readings)
+    )

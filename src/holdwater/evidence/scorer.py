@@ -12,9 +12,19 @@ from holdwater.evidence.features import CLAUSE_FEATURES, RESPONSE_FEATURES, SENT
 from holdwater.evidence.lexicon import DATA
 from holdwater.evidence.trees import Forest
 
-FITTED_FEATURES = {"word_weights": 1, "worst_word": 1, "mean_word": 1, "grammar_weights": 1, "doubt": 1, "doubt_of_absence": 1}
+FITTED_FEATURES = {
+    "word_weights": 1,
+    "worst_word": 1,
+    "mean_word": 1,
+    "grammar_weights": 1,
+    "doubt": 1,
+    "doubt_of_absence": 1,
+}
 FEATURES = CLAUSE_FEATURES | SENTENCE_FEATURES | RESPONSE_FEATURES | FITTED_FEATURES
-DOUBT_SETTING = [list(FEATURES).index(name) for name in ("conversational", "context_size", "novelty_share", "novelty_elsewhere")]
+DOUBT_SETTING = [
+    list(FEATURES).index(name)
+    for name in ("conversational", "context_size", "novelty_share", "novelty_elsewhere")
+]
 """The features of a clause that the doubts in it are judged with."""
 CERTAIN = 0.99
 _NO_DOUBT = -8.0
@@ -37,18 +47,29 @@ class DoubtModel:
     def __init__(self, data: Mapping[str, Any]) -> None:
         self._signals: list[str] = data["signals"]
         self._weights: list[float] = data["weights"]
-        self._forest = Forest(data["trees"], len(self._signals) + len(DOUBT_SETTING)) if data["trees"] else None
+        self._forest = (
+            Forest(data["trees"], len(self._signals) + len(DOUBT_SETTING)) if data["trees"] else None
+        )
 
     def log_odds(self, doubt: Doubt, features: Sequence[float]) -> float:
         row = doubt_row(self._signals, doubt, features)
-        return self._weights[-1] + sum(map(mul, self._weights, row)) + (self._forest.predict(row) if self._forest else 0)
+        return (
+            self._weights[-1]
+            + sum(map(mul, self._weights, row))
+            + (self._forest.predict(row) if self._forest else 0)
+        )
 
 
 def doubt_row(signals: Sequence[str], doubt: Doubt, features: Sequence[float]) -> list[float]:
     return [*map(doubt.signals.__getitem__, signals), *(features[n] for n in DOUBT_SETTING)]
 
 
-def fitted_features(weights: Mapping[str, Any], new_terms: Sequence[str], grammar: Sequence[str], doubts: Sequence[tuple[float, Doubt]]) -> list[float]:
+def fitted_features(
+    weights: Mapping[str, Any],
+    new_terms: Sequence[str],
+    grammar: Sequence[str],
+    doubts: Sequence[tuple[float, Doubt]],
+) -> list[float]:
     """What the word weights, and the doubts with their log-odds, say of a clause."""
     words = [weights["words"].get(term, 0) for term in new_terms] or [0.0]
     of_grammar = sum([weights["grammar"].get(key, 0) for key in dict.fromkeys(grammar)])

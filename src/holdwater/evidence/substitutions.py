@@ -15,9 +15,18 @@ def substitution_doubts(alignment: Alignment) -> Iterator[Doubt]:
     """The sentence names a field of a record, leaves its value out, and has other words in its place."""
     sentence = alignment.sentence
     for field in alignment.candidates if alignment.is_comparable else ():
-        if not isinstance(field, FieldSource) or field.flag is not None or "number" in field.kinds or not field.label.content:
+        if (
+            not isinstance(field, FieldSource)
+            or field.flag is not None
+            or "number" in field.kinds
+            or not field.label.content
+        ):
             continue
-        value = {field.stems[i] for i in range(field.start, min(len(field.keys), field.start + _LONGEST_VALUE)) if field.is_content[i]}
+        value = {
+            field.stems[i]
+            for i in range(field.start, min(len(field.keys), field.start + _LONGEST_VALUE))
+            if field.is_content[i]
+        }
         named = [i for i in alignment.words if sentence.stems[i] in field.label.content]
         if value and named and value.isdisjoint(sentence.content) and alignment.is_claimed(named[0]):
             if doubt := _doubt(alignment, field, value, named):
@@ -46,4 +55,13 @@ def _doubt(alignment: Alignment, field: FieldSource, value: set[str], named: lis
         "key_rarity": alignment.context.rarity(sentence.stems[named[0]]),
         "word_rarity": entry.rarity,
     }
-    return Doubt("substitution", index, index + 1, False, signals, field, field.spelling(field.start, len(field.keys)), "differs_in_words")
+    return Doubt(
+        "substitution",
+        index,
+        index + 1,
+        False,
+        signals,
+        field,
+        field.spelling(field.start, len(field.keys)),
+        "differs_in_words",
+    )

@@ -60,7 +60,9 @@ def check_sources_with(scorer: Scorer, response: Response, context: Context) -> 
         for examined in examine(response, context):
             faults = faults_of(examined, scorer)
             risks += (fault.risk for fault in faults)
-            judged[examined.alignment.sentence] = _judge(examined.alignment, faults, scorer, response.settings.strictness)
+            judged[examined.alignment.sentence] = _judge(
+                examined.alignment, faults, scorer, response.settings.strictness
+            )
     else:
         judged = {sentence: _without_sources(sentence) for sentence in response.sentences if sentence.claims}
         risks = [CERTAIN] * len(judged)
@@ -75,7 +77,9 @@ def faults_of(examined: Examined, scorer: Scorer) -> list[Fault]:
     certain = [doubt for doubt in examined.doubts if doubt.is_certain]
     faults = [Fault(doubt.first, doubt.last, CERTAIN, doubt) for doubt in certain]
     clauses = [(measured, examined.doubts_in(measured)) for measured in examined.clauses]
-    clauses = [(measured, doubts) for measured, doubts in clauses if not any(doubt.is_certain for doubt in doubts)]
+    clauses = [
+        (measured, doubts) for measured, doubts in clauses if not any(doubt.is_certain for doubt in doubts)
+    ]
     for (measured, _), (risk, likeliest) in zip(clauses, scorer.risks(clauses), strict=True):
         is_mostly_new = 2 * len(measured.new_terms) >= sum(sentence.is_content[slice(*measured.clause)])
         if likeliest and (likeliest.source or not is_mostly_new):
@@ -88,16 +92,27 @@ def faults_of(examined: Examined, scorer: Scorer) -> list[Fault]:
 def _judge(alignment: Alignment, faults: list[Fault], scorer: Scorer, strictness: Strictness) -> Judged:
     sentence = alignment.sentence
     errors = [fault for fault in faults if fault.risk >= scorer.thresholds[strictness]]
-    warnings = [fault for fault in faults if scorer.thresholds["strict"] <= fault.risk < scorer.thresholds[strictness]]
+    warnings = [
+        fault for fault in faults if scorer.thresholds["strict"] <= fault.risk < scorer.thresholds[strictness]
+    ]
     findings = [_finding(alignment, fault, "error") for fault in _merged(sentence, errors)]
     verdict: Verdict = "supported" if sentence.claims and alignment.is_comparable else "unchecked"
     if findings:
         verdict = "contradicted" if any(f.code == "contradicts_source" for f in findings) else "unsupported"
     elif sentence.claims and not alignment.is_comparable:
         severity: Severity = "error" if strictness == "strict" else "warning"
-        findings.append(Finding(code="unchecked", severity=severity, span=sentence.span, message=sentence.language.message("unchecked")))
+        findings.append(
+            Finding(
+                code="unchecked",
+                severity=severity,
+                span=sentence.span,
+                message=sentence.language.message("unchecked"),
+            )
+        )
     findings += (_finding(alignment, fault, "warning") for fault in _merged(sentence, warnings))
-    passages = dict.fromkeys([*(f.doubt.source for f in errors if f.doubt and f.doubt.source), *alignment.passages])
+    passages = dict.fromkeys(
+        [*(f.doubt.source for f in errors if f.doubt and f.doubt.source), *alignment.passages]
+    )
     risk = round(max(fault.risk for fault in faults), 4) if faults else None
     return Judged(verdict, risk, list(map(evidence_of, list(passages)[:_MOST_EVIDENCE])), findings)
 
@@ -107,7 +122,12 @@ def _merged(sentence: Sentence, faults: list[Fault]) -> list[Fault]:
     merged: list[Fault] = []
     for fault in faults:
         previous = merged[-1] if merged else None
-        if previous and previous.doubt is None and fault.doubt is None and not any(sentence.is_content[previous.last : fault.first]):
+        if (
+            previous
+            and previous.doubt is None
+            and fault.doubt is None
+            and not any(sentence.is_content[previous.last : fault.first])
+        ):
             merged[-1] = previous._replace(last=fault.last)
         elif previous is None or previous[:2] != fault[:2]:
             merged.append(fault)
@@ -137,7 +157,12 @@ def _finding(alignment: Alignment, fault: Fault, severity: Severity) -> Finding:
 def _without_sources(sentence: Sentence) -> Judged:
     first, last = sentence.trimmed(sentence.claims[0])[0], sentence.trimmed(sentence.claims[-1])[1]
     message = sentence.language.message("no_sources", claim=_short(sentence.spelling(first, last)))
-    return Judged("unsupported", CERTAIN, [], [Finding(code="unsupported", span=sentence.span_of(first, last), message=message)])
+    return Judged(
+        "unsupported",
+        CERTAIN,
+        [],
+        [Finding(code="unsupported", span=sentence.span_of(first, last), message=message)],
+    )
 
 
 def _short(words: str) -> str:

@@ -21,7 +21,12 @@ def link_doubts(alignment: Alignment) -> Iterator[Doubt]:
     sentence, context = alignment.sentence, alignment.context
     for index, kind in enumerate(sentence.kinds) if "link" in sentence.kinds else ():
         link = sentence.stems[index]
-        if kind != "link" or index in sentence.code or link in alignment.asked or _is_backed(link, context.links):
+        if (
+            kind != "link"
+            or index in sentence.code
+            or link in alignment.asked
+            or _is_backed(link, context.links)
+        ):
             continue
         position = bisect_left(context.links, link)
         near = {s for p in alignment.candidates for s, k in zip(p.stems, p.kinds, strict=True) if k == "link"}
@@ -32,7 +37,9 @@ def link_doubts(alignment: Alignment) -> Iterator[Doubt]:
         else:
             passage = context.search([alike[0]], 1)[0]
             other = passage.stems.index(alike[0])
-            yield Doubt("link", index, index + 1, True, {}, passage, passage.spelling(other, other + 1), "differs")
+            yield Doubt(
+                "link", index, index + 1, True, {}, passage, passage.spelling(other, other + 1), "differs"
+            )
 
 
 def _is_backed(link: str, links: Sequence[str]) -> bool:
@@ -40,7 +47,9 @@ def _is_backed(link: str, links: Sequence[str]) -> bool:
     link = link.partition("#")[0].rstrip("/")
     for ending in ("", "?", "#", "/?", "/#", *(() if "/" in link else "/")):
         position = bisect_left(links, link + ending)
-        if position < len(links) and (links[position].startswith(link + ending) if ending else links[position] == link):
+        if position < len(links) and (
+            links[position].startswith(link + ending) if ending else links[position] == link
+        ):
             return True
     return False
 
@@ -53,7 +62,9 @@ def quote_doubts(alignment: Alignment, quotations: Sequence[Span]) -> Iterator[D
         if len(words) < _SHORTEST_QUOTE or not alignment.is_comparable or not alignment.is_claimed(words[0]):
             continue
         found = alignment.context.search({sentence.stems[i] for i in words}, 3)
-        texts = ["".join(map(_bare, alignment.context.around(passage, 2))).replace(" ", "") for passage in found]
+        texts = [
+            "".join(map(_bare, alignment.context.around(passage, 2))).replace(" ", "") for passage in found
+        ]
         parts = list(_parts(sentence, sentence.words_in(span)))
         if all(any(part.replace(" ", "") in text for text in texts) for part in parts):
             continue
@@ -89,15 +100,33 @@ def _misquote(alignment: Alignment, words: list[int], quoted: str, passage: Sour
     is_attributed = sentence.has("reporting", 0, first) or sentence.has("reporting", last)
     is_quoted_there = passage is not None and '"' in passage.keys
     new = sum(alignment.nearness.get(i, 1) < 1 for i in words)
-    signals = {"likeness": likeness / 100, "attributed": is_attributed, "quoted_there": is_quoted_there, "new": min(new, 4) / 4, "long": len(words) > 5}
+    signals = {
+        "likeness": likeness / 100,
+        "attributed": is_attributed,
+        "quoted_there": is_quoted_there,
+        "new": min(new, 4) / 4,
+        "long": len(words) > 5,
+    }
     # A quotation that only gains an "and" is careless; one that changes a word or a "not" is false.
     fillers = sentence.language.words("quote_fillers")
-    is_changed = passage is None or not passage.terms.issuperset(sentence.stems[i] for i in words if sentence.keys[i] not in fillers) or any(i in sentence.denied for i in words) != bool(passage.denied)
+    is_changed = (
+        passage is None
+        or not passage.terms.issuperset(sentence.stems[i] for i in words if sentence.keys[i] not in fillers)
+        or any(i in sentence.denied for i in words) != bool(passage.denied)
+    )
     is_title = all(sentence.capitals[i] or not sentence.is_content[i] for i in words)
-    is_certain = is_changed and not is_title and ((is_attributed and len(words) > 3) or (is_quoted_there and likeness >= _ALTERED))
+    is_certain = (
+        is_changed
+        and not is_title
+        and ((is_attributed and len(words) > 3) or (is_quoted_there and likeness >= _ALTERED))
+    )
     signals |= {"changed": is_changed, "title": is_title}
     if passage is None or likeness < _ALTERED:
         return Doubt("quote", first, last, is_certain, signals, passage, None, "absent_quote")
     marks = [i for i, key in enumerate(passage.keys) if key == '"']
-    start, end = (marks[0] + 1, marks[-1]) if len(marks) > 1 and marks[-1] > marks[0] + 1 else (0, len(passage.keys))
-    return Doubt("quote", first, last, is_certain, signals, passage, passage.spelling(start, end), "differs_in_words")
+    start, end = (
+        (marks[0] + 1, marks[-1]) if len(marks) > 1 and marks[-1] > marks[0] + 1 else (0, len(passage.keys))
+    )
+    return Doubt(
+        "quote", first, last, is_certain, signals, passage, passage.spelling(start, end), "differs_in_words"
+    )

@@ -30,7 +30,9 @@ def _vote(word: str) -> str:
     # A capital marks a name, and names travel between languages with their accents.
     if word[0].islower():
         for code in (*CODES, OTHER):
-            if not load(code).letters.isdisjoint(key) or load(code).pattern("syllable").fullmatch(unaccented(key)):
+            if not load(code).letters.isdisjoint(key) or load(code).pattern("syllable").fullmatch(
+                unaccented(key)
+            ):
                 return code
     return ""
 

@@ -138,7 +138,9 @@ class Language:
             ]
             for side in sides:
                 contrary = frozenset[str]().union(*sides) - side
-                yield from ((frozenset({term}), contrary) for term in side) if "<>" in line else [(side, contrary)]
+                yield from (
+                    ((frozenset({term}), contrary) for term in side) if "<>" in line else [(side, contrary)]
+                )
 
 
 def _read(name: str) -> dict[str, Any]:

@@ -15,7 +15,9 @@ _LOOKALIKES = str.maketrans(
     }
 )
 # "hòa" and "hoà" are both correct; the tone is moved to the second vowel.
-_EARLY_TONE = re.compile("(?:(o)([\u0300\u0301\u0303\u0309\u0323])([ae])|(u)([\u0300\u0301\u0303\u0309\u0323])(y))$")
+_EARLY_TONE = re.compile(
+    "(?:(o)([\u0300\u0301\u0303\u0309\u0323])([ae])|(u)([\u0300\u0301\u0303\u0309\u0323])(y))$"
+)
 _MARKS = re.compile("[\u0300-\u036f]")
 
 

@@ -20,7 +20,9 @@ _MARKER = regex.compile(
 )
 _ANY_BRACKET = regex.compile(r"[\[(［【<]").search
 _WORD_BEFORE = regex.compile(r"(?r)(?:(?P<word>[\w.]{1,60}+(?:\(\))?)|(?P<word>[=∈]))(?P<gap> ?)")
-_IDENTIFIER = regex.compile(r"[^_]_+[^_]|\(|[a-z]{2}[A-Z]|^[a-z]$|[a-z]{2}\.(?!(?:com|org|net|vn|io|js|gov|edu)$)[a-z]+$")
+_IDENTIFIER = regex.compile(
+    r"[^_]_+[^_]|\(|[a-z]{2}[A-Z]|^[a-z]$|[a-z]{2}\.(?!(?:com|org|net|vn|io|js|gov|edu)$)[a-z]+$"
+)
 _USED_AS_CODE = regex.compile(r"(?:\[\d{1,3}\]){0,4}(?: ?=|\.[a-z_]{1,30}\()")
 _LOOKS_LIKE_ID = regex.compile(r"(?=.*\p{L})\w+(?:[-_.:/#]\w+)+|\p{L}+\d+").fullmatch
 _NO_BRACKETS = str.maketrans("", "", "[]")
@@ -45,7 +47,9 @@ def _listed(name: str) -> frozenset[str]:
 def _reference() -> regex.Pattern[str]:
     labels = "|".join(sorted(_listed("citation_labels"), key=lambda label: (-len(label), label)))
     label = rf"(?:(?P<label>{labels})(?: số)?[ _:.#-]{{0,3}}|[\^#])?"
-    return regex.compile(rf"{label}(?P<low>\d{{1,3}})(?: ?[-—] ?{label}(?P<high>\d{{1,3}}))?(?:(?::\d+)?†.*)?")
+    return regex.compile(
+        rf"{label}(?P<low>\d{{1,3}})(?: ?[-—] ?{label}(?P<high>\d{{1,3}}))?(?:(?::\d+)?†.*)?"
+    )
 
 
 @cache
@@ -89,7 +93,9 @@ def _by_unknown_id(match: regex.Match[str], ids: Container[str]) -> Citation | N
 
 def _by_number(match: regex.Match[str]) -> Citation | None:
     numbers: list[int] = []
-    for part in filter(None, _separator().split(" ".join(map(fold, match["inside"].translate(_NO_BRACKETS).split())))):
+    for part in filter(
+        None, _separator().split(" ".join(map(fold, match["inside"].translate(_NO_BRACKETS).split())))
+    ):
         reference = _reference().fullmatch(part)
         if reference is None:
             if numbers and regex.fullmatch(r"\p{L}{1,7}\.? ?[\d.-]+", part):  # "[2, p. 14]"

@@ -22,22 +22,39 @@ class Clause(NamedTuple):
 def split_clauses(tokens: Tokens, inside_values: frozenset[int]) -> tuple[Clause, ...]:
     """Cut at punctuation, at words such as "because", and at an "and" that joins more than words."""
     keys, language = tokens.keys, tokens.language
-    cuts = {start for _, start, _ in language.phrases("clause_openers").find(keys) if keys[start - 1] not in language.words("negators")}
+    cuts = {
+        start
+        for _, start, _ in language.phrases("clause_openers").find(keys)
+        if keys[start - 1] not in language.words("negators")
+    }
     cuts.update(compress(range(len(keys)), map(_BREAKS.__contains__, keys)))
     if _DASH(tokens.prose):
-        cuts.update(i for i, key in enumerate(keys) if key == "-" and not tokens.touches(i) and (not tokens.touches(i + 1) or tokens.key(i + 1) == "-"))
+        cuts.update(
+            i
+            for i, key in enumerate(keys)
+            if key == "-"
+            and not tokens.touches(i)
+            and (not tokens.touches(i + 1) or tokens.key(i + 1) == "-")
+        )
     edges = [0, *sorted(cuts - inside_values - {0}), len(keys)]
     conjunctions = language.words("conjunctions")
     starts = [0]
     for first, last in pairwise(edges):
-        if first and any(tokens.is_content[starts[-1] : first]) and any(tokens.is_content[first:last]):
-            starts.append(first)
-        elif first and keys[first] in _BREAKS and any(kind == "word" for kind in tokens.kinds[starts[-1] : first]) and last - first > 1:
+        if (first and any(tokens.is_content[starts[-1] : first]) and any(tokens.is_content[first:last])) or (
+            first
+            and keys[first] in _BREAKS
+            and any(kind == "word" for kind in tokens.kinds[starts[-1] : first])
+            and last - first > 1
+        ):
             starts.append(first)
         if conjunctions.isdisjoint(keys[first:last]):
             continue
         for index in range(first + _SHORTEST_CONJUNCT, last - _SHORTEST_CONJUNCT):
-            if keys[index] in conjunctions and index not in inside_values and index - starts[-1] >= _SHORTEST_CONJUNCT:
+            if (
+                keys[index] in conjunctions
+                and index not in inside_values
+                and index - starts[-1] >= _SHORTEST_CONJUNCT
+            ):
                 starts.append(index)
     return tuple(Clause(first, last) for first, last in pairwise([*starts, len(keys)]))
 
@@ -84,7 +101,12 @@ def _continues_list(tokens: Tokens, clauses: tuple[Clause, ...], position: int) 
     if opening[0] in language.words("range_joiners"):  # after "not", a list goes on with "or"
         return False
     longest = _LONGEST_LIST_ITEM * (2 if language.name_by_syllable else 1)
-    has_subject = any(key in language.words("second_person") | language.words("first_person") for key in opening)
+    has_subject = any(
+        key in language.words("second_person") | language.words("first_person") for key in opening
+    )
     is_short = sum(tokens.is_content[first:last]) <= longest
     alternatives = language.words("conjunctions") - language.words("range_joiners")
-    return not has_subject and (opening[0] in alternatives or (is_short and not alternatives.isdisjoint(tokens.keys[first : first + 24])))
+    return not has_subject and (
+        opening[0] in alternatives
+        or (is_short and not alternatives.isdisjoint(tokens.keys[first : first + 24]))
+    )

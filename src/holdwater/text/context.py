@@ -43,7 +43,9 @@ class Context:
         self.terms: set[str] = set()
         """Every stem, and every pair of stems, that backs something."""
         for index, document in enumerate(self.documents):
-            place = Place(index, len(self.citable) + 1 if document.citable else None, document.id, document.content)
+            place = Place(
+                index, len(self.citable) + 1 if document.citable else None, document.id, document.content
+            )
             self.places.append(place)
             if document.citable:
                 self.citable.append(place)
@@ -53,7 +55,9 @@ class Context:
             except TooDeepError:
                 raise too_deep(f"context[{index}]", settings) from None
         self.postings = dict(self.postings)
-        self.numbers_by_id = {place.id: place.number for place in reversed(self.places) if place.id is not None}
+        self.numbers_by_id = {
+            place.id: place.number for place in reversed(self.places) if place.id is not None
+        }
 
     def _add(self, passage: Source) -> None:
         if isinstance(passage, FieldSource) and (passage.is_null or passage.flag is not None):
@@ -84,7 +88,9 @@ class Context:
 
     def _number(self, written: int) -> int:
         """A number that is no position may still be an id."""
-        return written if 1 <= written <= len(self.citable) else self.numbers_by_id.get(str(written)) or written
+        return (
+            written if 1 <= written <= len(self.citable) else self.numbers_by_id.get(str(written)) or written
+        )
 
     def rarity(self, stem: str) -> float:
         """From 1 for a stem in one passage or none, towards 0 for one that tells no passages apart."""
@@ -104,7 +110,10 @@ class Context:
                 for position in scores:
                     if stem in self.passages[position].content:
                         scores[position] += weight
-        return [self.passages[position] for position in sorted(scores, key=scores.__getitem__, reverse=True)[:count]]
+        return [
+            self.passages[position]
+            for position in sorted(scores, key=scores.__getitem__, reverse=True)[:count]
+        ]
 
     def around(self, passage: Source, reach: int) -> list[Source]:
         """A passage with its neighbours in the same document."""
@@ -139,7 +148,9 @@ class Context:
         for passage in self.passages:
             if not passage.is_field or passage.language.code != "en":
                 words[passage.language.code] += len(passage.keys)
-        return frozenset(code for code, count in words.items() if count >= words.total() / 10) or frozenset({"en"})
+        return frozenset(code for code, count in words.items() if count >= words.total() / 10) or frozenset(
+            {"en"}
+        )
 
     @lazy
     def mentioned(self) -> set[str]:
@@ -172,7 +183,13 @@ class Context:
     @lazy
     def links(self) -> Sequence[str]:
         """Every URL and email address, sorted."""
-        return sorted(s for p in self.passages if "link" in p.kinds for s, kind in zip(p.stems, p.kinds, strict=True) if kind == "link")
+        return sorted(
+            s
+            for p in self.passages
+            if "link" in p.kinds
+            for s, kind in zip(p.stems, p.kinds, strict=True)
+            if kind == "link"
+        )
 
     @lazy
     def flags_by_stem(self) -> dict[str, list[FieldSource]]:
@@ -203,5 +220,7 @@ def _checked(documents: object, settings: Settings) -> tuple[Document, ...]:
         checked.append(as_text_document(given, f"context[{index}]", settings))
         size += len(checked[-1].content)
         if size > settings.max_context_chars:
-            raise InputError(f"context is longer than the limit of {settings.max_context_chars:,} characters (Settings.max_context_chars)")
+            raise InputError(
+                f"context is longer than the limit of {settings.max_context_chars:,} characters (Settings.max_context_chars)"
+            )
     return tuple(checked)

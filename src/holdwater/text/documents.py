@@ -32,12 +32,16 @@ def checked_text(text: object, argument: str, limit: int, setting: str) -> str:
     if not isinstance(text, str):
         raise InputError(f"{argument} must be a string, not {type(text).__name__}")
     if len(text) > limit:
-        raise InputError(f"{argument} has {len(text):,} characters; the limit is {limit:,} (Settings.{setting})")
+        raise InputError(
+            f"{argument} has {len(text):,} characters; the limit is {limit:,} (Settings.{setting})"
+        )
     if not text.isascii():
         try:
             text.encode()
         except UnicodeEncodeError as error:
-            raise InputError(f"{argument} is not valid Unicode: a lone surrogate at offset {error.start}") from None
+            raise InputError(
+                f"{argument} is not valid Unicode: a lone surrogate at offset {error.start}"
+            ) from None
     return str.__str__(text)
 
 
@@ -48,8 +52,14 @@ def as_text_document(given: object, argument: str, settings: Settings) -> Docume
         given = Document(given, own_id if isinstance(own_id, str | int) else None)  # type: ignore[arg-type]
     if not isinstance(given.id, str | int | None):
         raise InputError(f"{argument}.id must be a string, not {type(given.id).__name__}")
-    text = checked_text(_text_of(given.content, argument, settings), argument, settings.max_context_chars, "max_context_chars")
-    given_id = None if given.id is None else checked_text(str(given.id), f"{argument}.id", settings.max_context_chars, "max_context_chars")
+    text = checked_text(
+        _text_of(given.content, argument, settings), argument, settings.max_context_chars, "max_context_chars"
+    )
+    given_id = (
+        None
+        if given.id is None
+        else checked_text(str(given.id), f"{argument}.id", settings.max_context_chars, "max_context_chars")
+    )
     return Document(text, given_id, bool(given.citable))
 
 
@@ -60,7 +70,9 @@ def _text_of(content: object, argument: str, settings: Settings) -> str:
         for attribute in ("page_content", "text"):
             if isinstance(text := getattr(content, attribute, None), str):
                 return text
-        if not isinstance(content, BaseModel) and not (is_dataclass(content) and not isinstance(content, type)):
+        if not isinstance(content, BaseModel) and not (
+            is_dataclass(content) and not isinstance(content, type)
+        ):
             raise InputError(
                 f"{argument} must be a string, a mapping, a Document or an object with page_content or text, "
                 f"not {type(content).__name__}"
@@ -81,7 +93,9 @@ class _Plain:
         self._room -= len(item) if isinstance(item, str) else 1
         if self._room < 0:
             limit = self._settings.max_context_chars
-            raise InputError(f"{self._argument} is longer than the limit of {limit:,} characters (Settings.max_context_chars)")
+            raise InputError(
+                f"{self._argument} is longer than the limit of {limit:,} characters (Settings.max_context_chars)"
+            )
         if isinstance(item, BaseModel):
             item = dict(item)
         elif is_dataclass(item) and not isinstance(item, type):
@@ -92,7 +106,10 @@ class _Plain:
             raise too_deep(self._argument, self._settings, " or refers to itself")
         if isinstance(item, Mapping):
             return {str(self._scalar(key)): self.of(value, depth + 1) for key, value in item.items()}
-        return [self.of(part, depth + 1) for part in (sorted(item, key=str) if isinstance(item, set | frozenset) else item)]
+        return [
+            self.of(part, depth + 1)
+            for part in (sorted(item, key=str) if isinstance(item, set | frozenset) else item)
+        ]
 
     def _scalar(self, item: object) -> object:
         if isinstance(item, Enum):
@@ -109,4 +126,6 @@ class _Plain:
 
 
 def too_deep(argument: str, settings: Settings, or_else: str = "") -> InputError:
-    return InputError(f"{argument} is nested more than {settings.max_json_depth} deep (Settings.max_json_depth){or_else}")
+    return InputError(
+        f"{argument} is nested more than {settings.max_json_depth} deep (Settings.max_json_depth){or_else}"
+    )

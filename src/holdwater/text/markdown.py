@@ -119,7 +119,12 @@ def _joined_lines(text: str) -> Iterator[tuple[_LineKind, Span, int]]:
         content = line["text"].rstrip()
         kind = _kind(line, content)
         span = Span(line.start("text"), line.start("text") + len(content))
-        if held and kind == "paragraph" and held[0] in ("paragraph", "item") and _wraps(text, held[1], content):
+        if (
+            held
+            and kind == "paragraph"
+            and held[0] in ("paragraph", "item")
+            and _wraps(text, held[1], content)
+        ):
             held = held[0], Span(held[1].start, span.end), held[2]
             continue
         if held:
@@ -145,4 +150,9 @@ def _wraps(text: str, above: Span, content: str) -> bool:
     last = text[above.end - 1]
     if last in ".!?:;" or ":" in content[:30].partition(" ")[0]:
         return False
-    return content[0].islower() or (content[0].isdigit() and text[above.end - 1].isalpha() and len(content.split()) > 1 and above.end - above.start > 60)
+    return content[0].islower() or (
+        content[0].isdigit()
+        and text[above.end - 1].isalpha()
+        and len(content.split()) > 1
+        and above.end - above.start > 60
+    )

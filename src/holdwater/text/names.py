@@ -24,7 +24,9 @@ def find_names(tokens: Tokens, inside_values: frozenset[int]) -> tuple[Name, ...
         capitals = tokens.capitals[index]
         if index in inside_values or tokens.kinds[index] != "word":
             continue
-        opens = capitals == 1 and (index == 0 or tokens.kinds[index - 1] == "mark" and tokens.keys[index - 1] not in ",;/&")
+        opens = capitals == 1 and (
+            index == 0 or (tokens.kinds[index - 1] == "mark" and tokens.keys[index - 1] not in ",;/&")
+        )
         continues = bool(names) and names[-1].last == index
         # In "Thế Vinh" and "Kim Anh", a syllable that is otherwise a function word is part of the name.
         is_ordinary = tokens.keys[index] in ordinary or not tokens.is_content[index]

@@ -44,7 +44,13 @@ class Passage(Tokens):
 
     @lazy
     def clauses(self) -> tuple[Clause, ...]:
-        inner = {i for v in self.values for i in range(v.first + 1, v.other_end.first if v.other_end and v.other_end.first > v.first else v.last)}
+        inner = {
+            i
+            for v in self.values
+            for i in range(
+                v.first + 1, v.other_end.first if v.other_end and v.other_end.first > v.first else v.last
+            )
+        }
         return split_clauses(self, frozenset(inner))
 
     @lazy
@@ -62,7 +68,11 @@ class Passage(Tokens):
         """A clause without the punctuation at its ends and the conjunction that opens it."""
         first, last = clause
         joiners = self.language.words("joiners")
-        while first < last - 1 and (self.kinds[first] == "mark" or self.keys[first] in joiners) and first not in self.in_values:
+        while (
+            first < last - 1
+            and (self.kinds[first] == "mark" or self.keys[first] in joiners)
+            and first not in self.in_values
+        ):
             first += 1
         while first < last - 1 and self.kinds[last - 1] == "mark" and last - 1 not in self.in_values:
             last -= 1

@@ -29,7 +29,13 @@ def language_of(text: str, default: str | None = None) -> Language:
 
 
 def read_prose(
-    text: str, language: Language, make: Callable[[Piece], P], *, is_mixed: bool, trust_ascii: bool = False, stops: str | None = None
+    text: str,
+    language: Language,
+    make: Callable[[Piece], P],
+    *,
+    is_mixed: bool,
+    trust_ascii: bool = False,
+    stops: str | None = None,
 ) -> Iterator[P]:
     """Make a passage of each sentence.
 
@@ -41,10 +47,20 @@ def read_prose(
     for block in blocks(text):
         lead_in = None if block.parent is None else last_of_block[block.parent]
         previous: P | None = None
-        for span in sentence_spans(stops or text, block.span, language, whole=block.kind in ("row", "header")):
+        for span in sentence_spans(
+            stops or text, block.span, language, whole=block.kind in ("row", "header")
+        ):
             words = span.of(text)
             is_own = is_mixed and not (trust_ascii and words.isascii())
-            passage = make(Piece(span, block, load(detect(words.split(), language.code)) if is_own else language, lead_in, previous))
+            passage = make(
+                Piece(
+                    span,
+                    block,
+                    load(detect(words.split(), language.code)) if is_own else language,
+                    lead_in,
+                    previous,
+                )
+            )
             if passage.keys:
                 yield (previous := passage)
         last_of_block.append(previous)

@@ -14,7 +14,9 @@ from holdwater.text.span import Span
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"]+')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_WORD_BREAK = regex.compile(r"[_.\s]+|(?<=\p{Ll}\p{M}*)(?=\p{Lu})|(?<=\p{Lu}\p{M}*)(?=\p{Lu}\p{M}*\p{Ll}\p{M}*\p{Ll})")
+_WORD_BREAK = regex.compile(
+    r"[_.\s]+|(?<=\p{Ll}\p{M}*)(?=\p{Lu})|(?<=\p{Lu}\p{M}*)(?=\p{Lu}\p{M}*\p{Ll}\p{M}*\p{Ll})"
+)
 
 
 class Field(NamedTuple):
@@ -70,12 +72,23 @@ def fields(text: str, max_depth: int) -> Iterator[Field]:
             if spelling in "[{":
                 if len(frames) >= max_depth:
                     raise TooDeepError
-                frames.append((spelling == "{", path, (*owners, token.start()) if spelling == "{" else owners, start))
+                frames.append(
+                    (spelling == "{", path, (*owners, token.start()) if spelling == "{" else owners, start)
+                )
             else:
                 is_literal = spelling in ("true", "false", "null", "NaN")
-                content = None if is_literal else _decoded(spelling) if spelling[0] == '"' else _plain(spelling)
+                content = (
+                    None if is_literal else _decoded(spelling) if spelling[0] == '"' else _plain(spelling)
+                )
                 flag = {"true": True, "false": False}.get(spelling)
-                yield Field(path, owners, content, flag, Span(start, token.end()), token.start() + (spelling[0] == '"'))
+                yield Field(
+                    path,
+                    owners,
+                    content,
+                    flag,
+                    Span(start, token.end()),
+                    token.start() + (spelling[0] == '"'),
+                )
         previous = spelling
 
 

@@ -20,7 +20,10 @@ from holdwater.text.roles import claim_clauses
 from holdwater.text.span import Span
 
 _SENTENCE_STOP = regex.compile("[.!?…]")
-_QUOTATION = regex.compile(r'“[^“”\n]{1,2000}”|«[^«»\n]{1,2000}»|(?<![\w"])"(?=\S)[^"\n]{1,2000}"' r"|(?<![\w'’])['‘](?=\w)(?:[^'’\n]|(?<=\w)['’](?=\w)){1,500}+['’](?!\w)")
+_QUOTATION = regex.compile(
+    r'“[^“”\n]{1,2000}”|«[^«»\n]{1,2000}»|(?<![\w"])"(?=\S)[^"\n]{1,2000}"'
+    r"|(?<![\w'’])['‘](?=\w)(?:[^'’\n]|(?<=\w)['’](?=\w)){1,500}+['’](?!\w)"
+)
 _ONLY_MARKUP = regex.compile(r"[\s*_>-]{0,12}").fullmatch
 _AFTER_MARKER = regex.compile(r"[*_]{0,3}")
 
@@ -29,7 +32,9 @@ class Sentence(Passage):
     """A sentence, list item or table row of the response."""
 
     def __init__(self, piece: Piece, prose: str) -> None:
-        super().__init__(piece.span.of(prose), piece.span, piece.language, lead_in=piece.lead_in, previous=piece.previous)
+        super().__init__(
+            piece.span.of(prose), piece.span, piece.language, lead_in=piece.lead_in, previous=piece.previous
+        )
         self.block = piece.block
         self.text = ""
         """As written, with its citation markers."""
@@ -68,15 +73,25 @@ class Response:
         self.settings = settings = checked_settings(settings)
         limit = settings.max_response_chars
         self.text = checked_text(text, "response", limit, "max_response_chars")
-        self.question = None if question is None else checked_text(question, "question", limit, "max_response_chars")
+        self.question = (
+            None if question is None else checked_text(question, "question", limit, "max_response_chars")
+        )
         self.layout = layout(self.text)
         self.citations = tuple(find_citations(self.layout, document_ids))
         self.prose = without_inline_markup(blanked(self.layout.visible, (c.span for c in self.citations)))
         """The text with all that is not prose turned into spaces."""
         is_auto = settings.language == "auto"
-        self.language = language_of(f"{self.prose} {self.question or ''}") if is_auto else load(settings.language)
+        self.language = (
+            language_of(f"{self.prose} {self.question or ''}") if is_auto else load(settings.language)
+        )
         self.sentences = tuple(
-            read_prose(self.prose, self.language, lambda piece: Sentence(piece, self.prose), is_mixed=is_auto, stops=self._stops())
+            read_prose(
+                self.prose,
+                self.language,
+                lambda piece: Sentence(piece, self.prose),
+                is_mixed=is_auto,
+                stops=self._stops(),
+            )
         )
         self._starts = [sentence.span.start for sentence in self.sentences]
         self._attach_code()
@@ -94,7 +109,9 @@ class Response:
     def sentences_in(self, span: Span) -> Sequence[Sentence]:
         """The sentences that a span touches."""
         first = max(0, bisect_right(self._starts, span.start) - 1)
-        return [s for s in self.sentences[first : bisect_left(self._starts, span.end)] if s.span.overlaps(span)]
+        return [
+            s for s in self.sentences[first : bisect_left(self._starts, span.end)] if s.span.overlaps(span)
+        ]
 
     @lazy
     def asked(self) -> tuple[Passage, ...]:
@@ -116,7 +133,12 @@ class Response:
 
     @lazy
     def denied_stems(self) -> frozenset[str]:
-        return frozenset(sentence.stems[i] for sentence in self.sentences for i in sentence.denied if i < len(sentence.stems))
+        return frozenset(
+            sentence.stems[i]
+            for sentence in self.sentences
+            for i in sentence.denied
+            if i < len(sentence.stems)
+        )
 
     @lazy
     def quotations(self) -> list[Span]:
@@ -144,11 +166,13 @@ class Response:
         for citation in self.citations if self.sentences else ():
             start, end = citation.span
             index = bisect_right(self._starts, start) - 1
-            opens_line = _ONLY_MARKUP(self.prose[self.prose.rfind("\n", max(0, start - 13), start) + 1 : start]) and (
-                start < 13 or "\n" in self.prose[start - 13 : start]
-            )
+            opens_line = _ONLY_MARKUP(
+                self.prose[self.prose.rfind("\n", max(0, start - 13), start) + 1 : start]
+            ) and (start < 13 or "\n" in self.prose[start - 13 : start])
             following = self._starts[index + 1] if index + 1 < len(self._starts) else None
-            if index < 0 or (opens_line and following is not None and self.prose.find("\n", end, following) < 0):
+            if index < 0 or (
+                opens_line and following is not None and self.prose.find("\n", end, following) < 0
+            ):
                 index += 1
                 if citation[1:] in seen or seen.issuperset(citation.numbers or [None]):
                     entries.add(index)
@@ -158,8 +182,12 @@ class Response:
             sentence = self.sentences[index]
             sentence.citations = tuple(citations)
             emphasis = _AFTER_MARKER.match(self.text, citations[-1].span.end)
-            end = min(emphasis.end() if emphasis else 0, [*self._starts[index + 1 : index + 2], len(self.text)][0])
-            sentence.span = Span(min(sentence.span.start, citations[0].span.start), max(sentence.span.end, end))
+            end = min(
+                emphasis.end() if emphasis else 0, [*self._starts[index + 1 : index + 2], len(self.text)][0]
+            )
+            sentence.span = Span(
+                min(sentence.span.start, citations[0].span.start), max(sentence.span.end, end)
+            )
         self._starts = [sentence.span.start for sentence in self.sentences]
         return entries
 
@@ -168,6 +196,13 @@ class Response:
         for index, sentence in enumerate(self.sentences):
             sentence.text = sentence.span.of(self.text)
             is_heading = sentence.block.kind in ("heading", "header") or index in source_entries
-            claims, sentence.abstains = claim_clauses(sentence, is_heading=is_heading, after_abstention=abstained)
-            sentence.claims = tuple(c for c in claims if not sentence.code or any(sentence.is_content[i] and i not in sentence.code for i in range(*c)))
+            claims, sentence.abstains = claim_clauses(
+                sentence, is_heading=is_heading, after_abstention=abstained
+            )
+            sentence.claims = tuple(
+                c
+                for c in claims
+                if not sentence.code
+                or any(sentence.is_content[i] and i not in sentence.code for i in range(*c))
+            )
             abstained = abstained or sentence.abstains

@@ -10,7 +10,9 @@ _LONGEST_LEAD_IN = 4
 """A line before a list states something of its own if it has more content words than this."""
 
 
-def claim_clauses(sentence: Passage, *, is_heading: bool, after_abstention: bool) -> tuple[tuple[Clause, ...], bool]:
+def claim_clauses(
+    sentence: Passage, *, is_heading: bool, after_abstention: bool
+) -> tuple[tuple[Clause, ...], bool]:
     """The clauses that state something, and whether the sentence admits to not knowing something."""
     final = next((key for key in reversed(sentence.keys) if key not in _CLOSERS and key.isascii()), "")
     if is_heading or (final == "?" and sentence.keys[-1] != '"'):
@@ -23,7 +25,9 @@ def claim_clauses(sentence: Passage, *, is_heading: bool, after_abstention: bool
     figures = [v.first for v in sentence.values if not v.weak]
     for clause in sentence.clauses:
         first, last = sentence.trimmed(clause)
-        if aside and (sentence.keys[clause.first] == ";" or sentence.has("contrasts", clause.first, first + 2)):
+        if aside and (
+            sentence.keys[clause.first] == ";" or sentence.has("contrasts", clause.first, first + 2)
+        ):
             aside = ""
         words = sentence.folded(first, last)
         has_value = any(first <= index < last for index in figures) or "code" in sentence.kinds[first:last]
@@ -34,7 +38,9 @@ def claim_clauses(sentence: Passage, *, is_heading: bool, after_abstention: bool
         elif has_value:
             aside = ""
             claims.append(clause)
-        elif language.pattern("courtesy").match(words) or ((abstains or after_abstention) and language.pattern("referral").match(words)):
+        elif language.pattern("courtesy").match(words) or (
+            (abstains or after_abstention) and language.pattern("referral").match(words)
+        ):
             aside = "courtesy"
         elif aside == "courtesy" and _depends_on_courtesy(sentence, clause):
             pass
@@ -54,14 +60,18 @@ def _depends_on_courtesy(sentence: Passage, clause: Clause) -> bool:
 
 def _says_something(sentence: Passage, clause: Clause) -> bool:
     first, last = clause
-    return not sentence.language.words("meta").issuperset(compress(sentence.keys[first:last], sentence.is_content[first:last]))
+    return not sentence.language.words("meta").issuperset(
+        compress(sentence.keys[first:last], sentence.is_content[first:last])
+    )
 
 
 def _without_announcement(sentence: Passage, claims: list[Clause]) -> list[Clause]:
     """Drop the clause that only leads into a list: "Here is how to do it:"."""
     first, last = sentence.trimmed(claims[-1])
     announces = sentence.language.pattern("announcement").match(sentence.folded(first, last))
-    counts_the_list = all(value.is_bare and value.amount < 200 for value in sentence.values if value.first >= first)
+    counts_the_list = all(
+        value.is_bare and value.amount < 200 for value in sentence.values if value.first >= first
+    )
     longest = _LONGEST_LEAD_IN * (2 if sentence.language.name_by_syllable else 1)
     if counts_the_list and (announces or sum(sentence.is_content[first:last]) <= longest):
         return claims[:-1]

@@ -38,7 +38,15 @@ class Source(Passage):
     record: frozenset[str] = frozenset()
     """For a part of a record: the words that tell its object from others, such as a sibling name."""
 
-    def __init__(self, prose: str, span: Span, language: Language, place: Place, lead_in: Passage | None, previous: Passage | None = None) -> None:
+    def __init__(
+        self,
+        prose: str,
+        span: Span,
+        language: Language,
+        place: Place,
+        lead_in: Passage | None,
+        previous: Passage | None = None,
+    ) -> None:
         super().__init__(prose, span, language, lead_in, previous)
         self.place = place
 
@@ -56,7 +64,13 @@ class FieldSource(Source):
         self.start = len(self.label.keys) + 1
         """The index of the value's first word."""
         answer = " ".join(self.keys[self.start :])
-        self.flag = True if answer in language.words("yes") else False if answer in language.words("no") else field.flag
+        self.flag = (
+            True
+            if answer in language.words("yes")
+            else False
+            if answer in language.words("no")
+            else field.flag
+        )
         self.is_null = self.flag is None and (not answer or text.lower() in language.words("unknown"))
         self.units: tuple[Unit, ...] = ()
         """What a sibling such as `"currency": "EUR"` says of the numbers in its object."""
@@ -65,16 +79,29 @@ class FieldSource(Source):
 
     @lazy
     def values(self) -> tuple[Value, ...]:
-        return tuple(self._with_unit(v) if v.first >= self.start and v.kind == NUMBER else v for v in read_values(self))
+        return tuple(
+            self._with_unit(v) if v.first >= self.start and v.kind == NUMBER else v for v in read_values(self)
+        )
 
     def _with_unit(self, value: Value) -> Value:
         """Read `"weight_kg": 3` as three kilograms, and still as three of anything else."""
-        named = [units for units, first, _ in self.label.language.units.find(self.label.keys) if first or len(self.label.keys) == 1]
+        named = [
+            units
+            for units, first, _ in self.label.language.units.find(self.label.keys)
+            if first or len(self.label.keys) == 1
+        ]
         units = named[0] if named and "per" not in self.label.keys else self.units
         numbers = value.readings[:1]
         if self.scale:
-            numbers = (numbers[0], numbers[0]._replace(amount=numbers[0].amount * self.scale, step=numbers[0].step * self.scale))
-        readings = (*value.readings, *numbers[1:], *(in_unit(number, unit) for number in numbers[::-1] for unit in units))
+            numbers = (
+                numbers[0],
+                numbers[0]._replace(amount=numbers[0].amount * self.scale, step=numbers[0].step * self.scale),
+            )
+        readings = (
+            *value.readings,
+            *numbers[1:],
+            *(in_unit(number, unit) for number in numbers[::-1] for unit in units),
+        )
         return value._replace(readings=readings, numerals=tuple(number.amount for number in numbers))
 
 
@@ -114,12 +141,24 @@ def _read_record(place: Place, max_depth: int) -> Iterator[Source]:
         if field.owners and source.flag is None and not source.is_null:
             owner = field.owners[-1]
             if len(labels[owner]) < _MOST_LABELS:
-                labels[owner].update(stem for stem, kind in zip(source.stems[source.start :], source.kinds[source.start :], strict=True) if kind in ("word", "code") and stem in source.content)
-            if (unit := own.units.at(source.keys, source.start)) and unit[1] == len(source.keys) and len(text) > 1:
+                labels[owner].update(
+                    stem
+                    for stem, kind in zip(
+                        source.stems[source.start :], source.kinds[source.start :], strict=True
+                    )
+                    if kind in ("word", "code") and stem in source.content
+                )
+            if (
+                (unit := own.units.at(source.keys, source.start))
+                and unit[1] == len(source.keys)
+                and len(text) > 1
+            ):
                 units[owner] = unit[0]
     records = {owner: frozenset(stems) for owner, stems in labels.items()}
     for field, passage in read:
-        passage.record = next((records[owner] for owner in reversed(field.owners) if records.get(owner)), frozenset())
+        passage.record = next(
+            (records[owner] for owner in reversed(field.owners) if records.get(owner)), frozenset()
+        )
         if isinstance(passage, FieldSource):
             passage.scale = scale
             passage.units = next((units[owner] for owner in reversed(field.owners) if owner in units), ())
@@ -128,7 +167,11 @@ def _read_record(place: Place, max_depth: int) -> Iterator[Source]:
 
 def _scale_named(field: FieldSource) -> float:
     scales = field.language.table("scales")
-    named = (i for i, key in enumerate(field.keys) if len(key) > 2 and key in scales and field.kind(i - 1) != "number")
+    named = (
+        i
+        for i, key in enumerate(field.keys)
+        if len(key) > 2 and key in scales and field.kind(i - 1) != "number"
+    )
     return 0 if scales.keys().isdisjoint(field.keys) else next((scales[field.keys[i]] for i in named), 0)
 
 

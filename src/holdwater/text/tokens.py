@@ -57,7 +57,9 @@ class Tokens:
 
     def spelling(self, first: int, last: int) -> str:
         """The words from `first` up to `last` as written, on one line and without emphasis marks."""
-        return " ".join(self.prose[self.bounds[first][0] : self.bounds[last - 1][1]].replace("**", "").split())
+        return " ".join(
+            self.prose[self.bounds[first][0] : self.bounds[last - 1][1]].replace("**", "").split()
+        )
 
     def folded(self, first: int, last: int) -> str:
         """The form in which a language's patterns see the words."""

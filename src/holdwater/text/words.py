@@ -25,7 +25,9 @@ _PHONE = (
 )
 _NUMBER = r"[1-9]\d{0,2}(?:[ \u00a0\u202f]000|[\u00a0\u202f]\d{3}| \d{3}(?= \d{3})){1,5}(?:(?<= \d{3}) \d{3})?(?!\d)|\d{1,40}(?:[.,]\d{1,40}){0,8}"
 _AFTER_DIGIT = rf"(?<=\d){_LETTER}{{1,64}}"
-_IDENTIFIER = r"(?![AP]M-)(?<!\d-)\p{Lu}[A-Za-z]{0,15}(?:-[A-Z]{1,8})?-\d{1,20}(?:[A-Z]|[.-]\d|-[A-Z]|\d){0,30}"
+_IDENTIFIER = (
+    r"(?![AP]M-)(?<!\d-)\p{Lu}[A-Za-z]{0,15}(?:-[A-Z]{1,8})?-\d{1,20}(?:[A-Z]|[.-]\d|-[A-Z]|\d){0,30}"
+)
 _DOTTED_ACRONYM = r"(?![AP]\.M\b)[A-Z](?:\.[A-Z]){1,5}(?!\w)"
 _WORD = rf"\p{{L}}{_LETTER}{{0,64}}(?:\d{{1,30}}(?:\.\d{{1,8}}){{0,4}}{_LETTER}{{0,30}}){{0,8}}(?:['’]{_LETTER}{{1,12}})?"
 _LATEX_COMMAND = r"\\[a-zA-Z]{2,20}"
@@ -98,7 +100,9 @@ def _read(language: Language, surface: str) -> Word:
 
 
 def _bare_link(key: str) -> str:
-    return fold(unquote(key)).removeprefix("https://").removeprefix("http://").removeprefix("www.").rstrip("/")
+    return (
+        fold(unquote(key)).removeprefix("https://").removeprefix("http://").removeprefix("www.").rstrip("/")
+    )
 
 
 class WordReader:

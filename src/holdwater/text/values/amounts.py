@@ -42,7 +42,9 @@ def read_amount(tokens: Tokens, index: int, floor: int) -> Value | None:
     elif first == index == number.last - 1 and len(key) == 4 and key.isdecimal() and 1000 <= int(key) < 2200:
         year = Value(index, index + 1, (*number.readings, date_reading(int(key))), (int(key),))
         if value.is_bare or (value.kind == DURATION and int(key) > 1900):  # "the 2024 year end"
-            return year._replace(noun=value.noun if int(key) < 1800 else "", per=_with_rate(tokens, value).per)
+            return year._replace(
+                noun=value.noun if int(key) < 1800 else "", per=_with_rate(tokens, value).per
+            )
     return _with_rate(tokens, value)
 
 
@@ -51,12 +53,20 @@ def unit_at(tokens: Tokens, index: int) -> tuple[tuple[Unit, ...], int] | None:
     found = tokens.language.units.at(tokens.keys, index)
     if not found or tokens.skip("false_units", index):
         return None
-    if tokens.kinds[found[1] - 1] == "mark" and tokens.kind(found[1]) == "number" and tokens.touches(found[1]):
+    if (
+        tokens.kinds[found[1] - 1] == "mark"
+        and tokens.kind(found[1]) == "number"
+        and tokens.touches(found[1])
+    ):
         return None  # the sign belongs to the next number: "a $5 fee"
     if found[1] == index + 1 and tokens.keys[index] in tokens.language.words("tight_units"):
         # A lone letter is a unit in "5m" and "5 m", but not in "5 m.p.h." or "5 in stock".
         is_word = len(tokens.keys[index]) > 1 and not tokens.touches(index)
-        if is_word or (tokens.key(index + 1) in (".", "-") and tokens.touches(index + 2) and tokens.kind(index + 2) == "word"):
+        if is_word or (
+            tokens.key(index + 1) in (".", "-")
+            and tokens.touches(index + 2)
+            and tokens.kind(index + 2) == "word"
+        ):
             return None
     return found
 
@@ -73,7 +83,12 @@ def _ordinal(tokens: Tokens, index: int, number: Number) -> Value | None:
         return ordinal(index, after + 1, amount)
     if tokens.key(index - 1) in tokens.language.words("ordinal_openers"):
         return ordinal(index - 1, after, amount)._replace(weak=tokens.kind(index) != "number")
-    if tokens.key(after) == "s" and amount >= 20 and amount % 10 == 0 and (amount > 1000 or tokens.key(index - 1) in ("'", "the")):
+    if (
+        tokens.key(after) == "s"
+        and amount >= 20
+        and amount % 10 == 0
+        and (amount > 1000 or tokens.key(index - 1) in ("'", "the"))
+    ):
         return Value(index, after + 1, (Reading("decade", amount),), (amount,), weak=True)
     return None
 
@@ -92,7 +107,12 @@ def _slashed(tokens: Tokens, index: int, number: Number) -> Value | None:
     if divisor is None or not (below := divisor.readings[0].amount):
         return None
     is_slash = tokens.key(after) == "/"
-    if is_slash and above < below <= 8 and tokens.language.decimal_mark != "," and unit_at(tokens, divisor.last):
+    if (
+        is_slash
+        and above < below <= 8
+        and tokens.language.decimal_mark != ","
+        and unit_at(tokens, divisor.last)
+    ):
         return _measured(tokens, index, Number((Reading(NUMBER, above / below),), divisor.last), ())
     readings = [Reading(PERCENT, 100 * above / below, "fraction")] if above <= below else []
     if is_slash and above.is_integer() and below.is_integer():
@@ -175,20 +195,34 @@ def _compound(tokens: Tokens, value: Value) -> Value:
     """ "2 hours 15 minutes", "an hour and a half", "1m75"."""
     for _ in range(3):
         mixed = [r for r in value.readings if r.kind in _MIXED_KINDS]
-        is_height = tokens.kind(value.last) == "number" and tokens.key(value.last + 1) != "s"  # 1m75, not 1m30s
+        is_height = (
+            tokens.kind(value.last) == "number" and tokens.key(value.last + 1) != "s"
+        )  # 1m75, not 1m30s
         head = next((r for r in mixed if r.unit == "metre" and is_height), mixed[0] if mixed else None)
         if head is None or not value.numerals[0]:
             break
         size = head.amount / value.numerals[0]
         if last := tokens.skip("and_a_half", value.last):
-            return value._replace(last=last, readings=(head._replace(amount=head.amount + size / 2, step=0),), numerals=(value.numerals[0] + 0.5,))
+            return value._replace(
+                last=last,
+                readings=(head._replace(amount=head.amount + size / 2, step=0),),
+                numerals=(value.numerals[0] + 0.5,),
+            )
         at = value.last + (tokens.key(value.last) in tokens.language.words("range_joiners"))
         rest = read_number(tokens, at)
         if rest is None:
             break
         units, last = unit_at(tokens, rest.last) or ((), 0)
-        smaller = next((u for u in units if u.kind == head.kind and u.size * rest.readings[0].amount < size), None)
-        if smaller is None and head.unit == "metre" and tokens.touches(at) and len(tokens.keys[at]) < 3 and tokens.keys[at] not in "23":
+        smaller = next(
+            (u for u in units if u.kind == head.kind and u.size * rest.readings[0].amount < size), None
+        )
+        if (
+            smaller is None
+            and head.unit == "metre"
+            and tokens.touches(at)
+            and len(tokens.keys[at]) < 3
+            and tokens.keys[at] not in "23"
+        ):
             smaller, last = Unit("centimetre", "length", 0.1 ** len(tokens.keys[at])), rest.last
         if smaller is None or (head.unit, smaller.name) == ("day", "day"):
             break
@@ -202,7 +236,11 @@ def _with_rate(tokens: Tokens, value: Value) -> Value:
     """ "$10 a month", "20 requests per minute", "3 times a day", "4 giờ một lần"."""
     language = tokens.language
     counts_times = tokens.key(value.last) in language.words("times")
-    if value.kind == DURATION and tokens.key(value.last) in language.words("per") and tokens.key(value.last + 1) in language.words("times"):
+    if (
+        value.kind == DURATION
+        and tokens.key(value.last) in language.words("per")
+        and tokens.key(value.last + 1) in language.words("times")
+    ):
         return as_period(value._replace(last=value.last + 2))
     for at in range(value.last, min(value.last + 4, len(tokens.keys))):
         if found := rate_at(tokens, at):

@@ -36,7 +36,12 @@ def read_date(tokens: Tokens, index: int) -> list[Value]:
         readings = tuple(date_reading(year, month, day) for month, day in orders if month <= 12)
         return [Value(index, last, readings)] if readings else []
     month = language.table("months").get(parts["m"]) or int(parts["m"])
-    date = Value(index, last, (date_reading(year, month, _ordinal(parts.get("d", "0"), language)),), weak=last == index + 1)
+    date = Value(
+        index,
+        last,
+        (date_reading(year, month, _ordinal(parts.get("d", "0"), language)),),
+        weak=last == index + 1,
+    )
     if "d0" not in parts:
         return [date]
     start = date._replace(readings=(date_reading(year, month, _ordinal(parts["d0"], language)),))
@@ -64,7 +69,9 @@ def _ordinal(words: str, language: Language) -> float:
         if word in language.table("multipliers"):
             total *= language.table("multipliers")[word]
         else:
-            total += language.table("ordinals").get(word) or language.table("numbers").get(word) or roman(word)
+            total += (
+                language.table("ordinals").get(word) or language.table("numbers").get(word) or roman(word)
+            )
     return total
 
 

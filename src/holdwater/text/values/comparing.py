@@ -29,12 +29,19 @@ _BEYOND = 0.25
 
 def comparable(one: Value, other: Value) -> bool:
     """Whether the two could be answers to the same question."""
-    return any(a.family == b.family for a in one.readings for b in other.readings if a.kind != NUMBER or (one.is_bare and other.is_bare))
+    return any(
+        a.family == b.family
+        for a in one.readings
+        for b in other.readings
+        if a.kind != NUMBER or (one.is_bare and other.is_bare)
+    )
 
 
 def agree(claim: Value, source: Value) -> bool:
     """Whether `claim` is `source` in another spelling or unit, or honestly rounded."""
-    pairs = [(a, b) for a in claim.readings for b in source.readings if a.kind != NUMBER and a.family == b.family]
+    pairs = [
+        (a, b) for a in claim.readings for b in source.readings if a.kind != NUMBER and a.family == b.family
+    ]
     if claim.readings[0].unit == "times" and source.per and not pairs:  # "3 times a day" and "3 meals a day"
         return isclose(claim.amount * source.amount, source.per)
     if source.readings[0].unit == "times" and claim.per and not pairs:
@@ -60,7 +67,9 @@ def _agree_without_unit(claim: Value, source: Value) -> bool:
     if claim.is_bare and source.is_bare:
         numbers = [[r for r in value.readings if r.kind in (NUMBER, ORDINAL)] for value in (claim, source)]
         is_year = claim.readings[-1].kind == DATE
-        return any(_same(a, b, "" if is_year else _slack(claim, source)) for a in numbers[0] for b in numbers[1])
+        return any(
+            _same(a, b, "" if is_year else _slack(claim, source)) for a in numbers[0] for b in numbers[1]
+        )
     if claim.kind == DAYS:
         return bool(days_of(source) & int(claim.amount))
     bare, other = (claim, source) if claim.is_bare else (source, claim)
@@ -70,11 +79,15 @@ def _agree_without_unit(claim: Value, source: Value) -> bool:
     if bare.noun and other.readings[0].unit != "fraction" and bare.amount < 100 and bare.amount % 1 == 0:
         return any(r.kind == NUMBER and isclose(r.amount, bare.amount) for r in other.readings)
     if other is claim and claim.kind not in CALENDAR and claim.numerals and claim.numerals[0]:
-        written = Reading(NUMBER, claim.numerals[0], step=claim.readings[0].step * claim.numerals[0] / (claim.amount or 1))
+        written = Reading(
+            NUMBER, claim.numerals[0], step=claim.readings[0].step * claim.numerals[0] / (claim.amount or 1)
+        )
         shares = [source.amount * 100] if claim.kind == PERCENT and 0 < abs(source.amount) <= 1 else []
         if claim.readings[0].family == "money" and isclose(claim.amount, source.amount):  # 42 cents and 0.42
             return True
-        if any(_same(written, Reading(NUMBER, n), _slack(claim, source)) for n in (*source.numerals, *shares)):
+        if any(
+            _same(written, Reading(NUMBER, n), _slack(claim, source)) for n in (*source.numerals, *shares)
+        ):
             return True
     return any(isclose(a, b) for a in claim.numerals for b in source.numerals)
 
@@ -120,7 +133,9 @@ def _is_rounder(claim: Reading, source: Reading) -> bool:
 
 
 def _significant_digits(reading: Reading) -> float:
-    is_converted = reading.step > 0 and (reading.kind == DURATION or reading.step % 10 not in (0, 1) and reading.step > 1)
+    is_converted = reading.step > 0 and (
+        reading.kind == DURATION or (reading.step % 10 not in (0, 1) and reading.step > 1)
+    )
     written = reading.amount / reading.step if is_converted else reading.amount
     digits = f"{abs(written):.9e}".partition("e")[0].replace(".", "").rstrip("0")
     return len(digits) - 0.5 * digits.endswith("5")
@@ -160,7 +175,9 @@ def search_keys(value: Value) -> set[float]:
     for reading in value.readings:
         if reading.kind == DATE:
             year, month, day = date_parts(reading.amount)
-            keys.update(filter(None, (year, day and -100 * month - day, month and -10_000 * month, day and -day)))
+            keys.update(
+                filter(None, (year, day and -100 * month - day, month and -10_000 * month, day and -day))
+            )
         elif reading.kind != DAYS:
             keys.add(abs(reading.amount))
             if reading.kind == PERCENT:

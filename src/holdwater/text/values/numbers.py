@@ -7,7 +7,9 @@ from typing import NamedTuple
 from holdwater.text.tokens import Tokens
 from holdwater.text.values.model import NUMBER, Reading
 
-_GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{2,3}})*[{mark}]\d{{3}}").fullmatch for mark in ".,"}
+_GROUPED = {
+    mark: re.compile(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{2,3}})*[{mark}]\d{{3}}").fullmatch for mark in ".,"
+}
 _GLYPH_FRACTION = re.compile(r"(\d)/([1-9])").fullmatch
 
 
@@ -27,7 +29,9 @@ def digits(key: str, decimal_mark: str) -> tuple[Reading, ...]:
     whole, _, decimals = key.rpartition(mark)
     as_decimal = as_grouped = None
     if whole.isdecimal() or _GROUPED[other](whole):
-        as_decimal = Reading(NUMBER, float(f"{whole.replace(other, '')}.{decimals}"), step=10.0 ** -len(decimals))
+        as_decimal = Reading(
+            NUMBER, float(f"{whole.replace(other, '')}.{decimals}"), step=10.0 ** -len(decimals)
+        )
     if _GROUPED[mark](key):
         as_grouped = Reading(NUMBER, float(key.replace(mark, "")), step=1)
     if as_decimal and as_grouped:
@@ -89,7 +93,9 @@ def _scaled(tokens: Tokens, number: Number) -> Number:
             extra, after, step = int(rest) * smaller, after + 2, smaller
         elif tokens.touches(after):
             extra, after, step = float(f"0.{rest}") * scale, after + 1, scale / 10 ** len(rest)
-    return Number(tuple(Reading(NUMBER, r.amount * scale + extra, step=r.step * step) for r in readings), after)
+    return Number(
+        tuple(Reading(NUMBER, r.amount * scale + extra, step=r.step * step) for r in readings), after
+    )
 
 
 def _spelled_fraction(tokens: Tokens, index: int) -> Number | None:
@@ -118,7 +124,11 @@ def _spelled(tokens: Tokens, index: int) -> Number:
     last, step = index + 1, 1.0
     while last < index + 24:
         joined = tokens.key(last) in language.words("number_joiners") and parts[-1] >= 100
-        at = last + (joined or tokens.key(last) == "-" or (parts == [0.5] and tokens.key(last) in language.words("articles")))
+        at = last + (
+            joined
+            or tokens.key(last) == "-"
+            or (parts == [0.5] and tokens.key(last) in language.words("articles"))
+        )
         key = tokens.key(at)
         if key != "k" and not joined and (factor := multipliers.get(key) or scales.get(key)):
             if language.units.at(tokens.keys, at) or all(part >= factor for part in parts):
@@ -131,7 +141,11 @@ def _spelled(tokens: Tokens, index: int) -> Number:
         elif key in language.words("decimal_words") and tokens.key(at + 1) in small:
             parts.append(small[tokens.key(at + 1)] / 10)
             return _scaled(tokens, Number((Reading(NUMBER, sum(parts), step=0.1),), at + 2))
-        elif key in small and 1 <= small[key] < _place(parts[-1]) and key not in language.words("never_counting"):
+        elif (
+            key in small
+            and 1 <= small[key] < _place(parts[-1])
+            and key not in language.words("never_counting")
+        ):
             # "ba mươi năm" is thirty years, but "hai trăm năm mươi" is 250.
             grows = tokens.key(at + 1) in multipliers or tokens.key(at + 1) in scales
             if language.units.at(tokens.keys, at) and not (joined or grows):

@@ -22,7 +22,26 @@ from holdwater.text.values.model import (
 
 _TABLES = ("numbers", "ordinals", "months", "named_times", "periods", "repeats")
 _FRACTION_GLYPHS = ("1/2", "1/3", "2/3", "1/4", "3/4", "1/8")
-_NUMERALS = ("ii", "iii", "iv", "vi", "vii", "viii", "ix", "xi", "xii", "xiii", "xiv", "xv", "xvi", "xvii", "xviii", "xix", "xx", "xxi")
+_NUMERALS = (
+    "ii",
+    "iii",
+    "iv",
+    "vi",
+    "vii",
+    "viii",
+    "ix",
+    "xi",
+    "xii",
+    "xiii",
+    "xiv",
+    "xv",
+    "xvi",
+    "xvii",
+    "xviii",
+    "xix",
+    "xx",
+    "xxi",
+)
 _SECONDS_A_DAY = 86_400
 
 
@@ -43,7 +62,12 @@ def _in_dates_and_times(language: Language) -> frozenset[str]:
 @cache
 def _after_article(language: Language) -> frozenset[str]:
     tables = map(language.table, ("numbers", "multipliers", "scales", "denominators"))
-    return language.units.first_words.union(*tables, language.words("fraction_words"), language.words("unit_fillers"), language.words("decimal_words"))
+    return language.units.first_words.union(
+        *tables,
+        language.words("fraction_words"),
+        language.words("unit_fillers"),
+        language.words("decimal_words"),
+    )
 
 
 def read_values(tokens: Tokens) -> tuple[Value, ...]:
@@ -52,7 +76,9 @@ def read_values(tokens: Tokens) -> tuple[Value, ...]:
     openers, articles = _openers(language), language.words("articles")
     values: list[Value] = []
     floor = 0
-    starts = [i for i, kind in enumerate(tokens.kinds) if kind == "number"] if "number" in tokens.kinds else []
+    starts = (
+        [i for i, kind in enumerate(tokens.kinds) if kind == "number"] if "number" in tokens.kinds else []
+    )
     if not openers.isdisjoint(keys):
         starts = sorted([*starts, *compress(range(len(keys)), map(openers.__contains__, keys))])
     for index in starts:
@@ -72,13 +98,25 @@ def read_values(tokens: Tokens) -> tuple[Value, ...]:
 
 def _values_at(tokens: Tokens, index: int, floor: int) -> list[Value]:
     is_number = tokens.kinds[index] == "number"
-    if not is_number or "." in tokens.keys[index] or tokens.key(index + 1) in _in_dates_and_times(tokens.language):
+    if (
+        not is_number
+        or "." in tokens.keys[index]
+        or tokens.key(index + 1) in _in_dates_and_times(tokens.language)
+    ):
         if dates := read_date(tokens, index):
             return dates
-        if value := read_clock(tokens, index) or (None if is_number else _frequency(tokens, index) or read_days(tokens, index)):
+        if value := read_clock(tokens, index) or (
+            None if is_number else _frequency(tokens, index) or read_days(tokens, index)
+        ):
             return [value]
     value = read_amount(tokens, index, floor) or _spelled_ordinal(tokens, index)
-    if value and value.kind == NUMBER and 1 <= value.amount <= 31 and index and _names_a_day(tokens, index - 1):
+    if (
+        value
+        and value.kind == NUMBER
+        and 1 <= value.amount <= 31
+        and index
+        and _names_a_day(tokens, index - 1)
+    ):
         value = value._replace(readings=(*value.readings, date_reading(day=value.amount)))
     return [value] if value else []
 
@@ -86,7 +124,9 @@ def _values_at(tokens: Tokens, index: int, floor: int) -> list[Value]:
 def _names_a_day(tokens: Tokens, index: int) -> bool:
     """Whether a number after this word is a day of the month: "Saturday 17", "ngày 17"."""
     unit = time_unit_at(tokens, index)
-    return tokens.keys[index] in tokens.language.table("weekdays") or (unit is not None and unit[0] == _SECONDS_A_DAY)
+    return tokens.keys[index] in tokens.language.table("weekdays") or (
+        unit is not None and unit[0] == _SECONDS_A_DAY
+    )
 
 
 def _spelled_ordinal(tokens: Tokens, index: int) -> Value | None:
@@ -100,11 +140,20 @@ def _frequency(tokens: Tokens, index: int) -> Value | None:
     language, key = tokens.language, tokens.keys[index]
     value = None
     if after := tokens.skip("every", index):
-        is_every_other = tokens.key(after) in language.words("every_other") and time_unit_at(tokens, after + 1)
+        is_every_other = tokens.key(after) in language.words("every_other") and time_unit_at(
+            tokens, after + 1
+        )
         if unit := time_unit_at(tokens, after + bool(is_every_other)):
             seconds = unit[0] * (2 if is_every_other else 1)
-            value = Value(index, unit[1], (Reading(PERIOD, seconds, "every"),), weak=key not in language.table("repeats"))
-        elif (amount := read_amount(tokens, after, after)) and any(r.kind == DURATION for r in amount.readings):
+            value = Value(
+                index,
+                unit[1],
+                (Reading(PERIOD, seconds, "every"),),
+                weak=key not in language.table("repeats"),
+            )
+        elif (amount := read_amount(tokens, after, after)) and any(
+            r.kind == DURATION for r in amount.readings
+        ):
             return as_period(amount._replace(first=index, weak=False))
     elif named := language.numbered("periods").at(tokens.keys, index):
         value = Value(index, named[1], (Reading(PERIOD, named[0], "every"),), weak=True)
@@ -131,7 +180,13 @@ def _is_range(tokens: Tokens, low: Value, high: Value) -> bool:
 
 def _as_range(low: Value, high: Value) -> tuple[Value, Value]:
     """Share what is written once: "3–5 days", "$10–20", "9 to 11 am", "2019–20"."""
-    if low.is_bare and low.readings[-1].kind == DATE and high.is_bare and high.amount < 100 and low.amount > 1000:
+    if (
+        low.is_bare
+        and low.readings[-1].kind == DATE
+        and high.is_bare
+        and high.amount < 100
+        and low.amount > 1000
+    ):
         year = low.amount // 100 * 100 + high.amount
         high = high._replace(readings=(Reading(NUMBER, year), date_reading(year)), numerals=(year,))
     elif low.kind == NUMBER and high.kind == CLOCK:
@@ -165,14 +220,20 @@ def _in_unit_of(bare: Value, other: Value) -> Value:
 def _in_scale_of(low: Value, high: Value) -> Value:
     """In "5 to 10 million" the low end is five million."""
     for scale in (1e12, 1e9, 1e6, 1e3):
-        if low.numerals[0] < high.numerals[0] / scale < 1000 and high.readings[0].step >= scale / 100 * (high.amount / high.numerals[0]):
+        if low.numerals[0] < high.numerals[0] / scale < 1000 and high.readings[0].step >= scale / 100 * (
+            high.amount / high.numerals[0]
+        ):
             scaled = tuple(r._replace(amount=r.amount * scale) for r in low.readings)
-            return low._replace(readings=scaled + low.readings, numerals=(low.numerals[0] * scale, *low.numerals))
+            return low._replace(
+                readings=scaled + low.readings, numerals=(low.numerals[0] * scale, *low.numerals)
+            )
     return low
 
 
 def _bounded(tokens: Tokens, value: Value) -> Value:
     language = tokens.language
     start = min(value.first, value.other_end.first) if value.other_end else value.first
-    found = language.phrases("bounds").before(tokens.keys, start) or language.phrases("bounds_after").at(tokens.keys, value.last)
+    found = language.phrases("bounds").before(tokens.keys, start) or language.phrases("bounds_after").at(
+        tokens.keys, value.last
+    )
     return value._replace(bound=found[0]) if found and value.kind not in (DATE, DAYS) else value

@@ -1,0 +1,36 @@
+# Each target works on a fresh clone: it makes .venv and installs what it needs.
+PYTHON ?= python3
+BIN := .venv/bin
+# The folder of labelled sets, described in docs/benchmarks.md.
+EVAL ?= data/eval
+
+.PHONY: demo test lint scorer benchmarks
+.SECONDARY:
+
+demo: .venv/core
+	$(BIN)/holdwater check examples/answers.jsonl || [ $$? -eq 1 ]
+
+test: .venv/with-test
+	$(BIN)/pytest -q
+
+lint: .venv/with-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+scorer: .venv/with-train
+	$(BIN)/python -m training.fit $(EVAL)
+
+benchmarks: .venv/with-train .venv/with-bench
+	$(BIN)/python -m benchmarks.accuracy $(EVAL)
+	$(BIN)/python -m benchmarks.speed $(EVAL)
+
+.venv/core: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/with-%: .venv/core
+	$(BIN)/pip install -q -e '.[$*]'
+	touch $@

@@ -1,0 +1,5 @@
+import sys
+
+from holdwater.cli import main
+
+sys.exit(main())
