@@ -185,7 +185,7 @@ def _doubt_models(examples: Sequence[Example]) -> dict[str, dict[str, Any]]:
 def _doubt_model(
     doubts: Sequence[Doubt], features: Sequence[list[float]], labels: Sequence[bool], weights: Sequence[float]
 ) -> dict[str, Any]:
-    signals = sorted(doubts[0].signals)
+    signals = sorted({name for doubt in doubts for name in doubt.signals})
     rows = np.array([doubt_row(signals, *case) for case in zip(doubts, features, strict=True)], dtype=float)
     # One imagined case of each label keeps a rare kind from having only one.
     rows, labels, weights = np.vstack([rows, [rows.mean(0)] * 2]), [*labels, True, False], [*weights, 1, 1]

@@ -7,10 +7,9 @@ from typing import Any, ClassVar, Protocol, TypeAlias
 
 from holdwater.errors import InputError
 from holdwater.results import Finding, SentenceResult, ValidationResult
-from holdwater.settings import Settings, checked_settings
+from holdwater.settings import Settings, Severity, checked_settings
 from holdwater.text.context import Context
 from holdwater.text.response import Response
-from holdwater.text.span import Span
 
 
 @dataclass
@@ -133,7 +132,7 @@ def _call(link: Link, response: Response, context: Context) -> Iterable[object]:
 def _foreign_findings(link: Link, outcome: Any) -> Iterator[Finding]:
     reasons = [outcome.reasons] if isinstance(outcome.reasons, str) else list(outcome.reasons or ())
     for reason in reasons or ([] if outcome.passed else [_name(link)]):
-        severity = "warning" if outcome.passed else "error"
+        severity: Severity = "warning" if outcome.passed else "error"
         yield Finding(code=str(reason), severity=severity, message=f"{_name(link)} reported {reason}")
 
 
@@ -143,9 +142,8 @@ def _name(link: Link) -> str:
 
 def _assemble(response: Response, context: Context, items: list[Finding | Report]) -> ValidationResult:
     findings = sorted((item for item in items if isinstance(item, Finding)), key=lambda f: f.span)
-    sentences = [
-        {"span": Span(*s.span), "text": s.text, "cited": context.cited(s.citations)}
-        for s in response.sentences
+    sentences: list[dict[str, Any]] = [
+        {"span": s.span, "text": s.text, "cited": context.cited(s.citations)} for s in response.sentences
     ]
     draft = Draft(response, context, findings, sentences)
     for report in sorted((item for item in items if isinstance(item, Report)), key=lambda r: r.stage):

@@ -65,7 +65,7 @@ def _spans(fields: dict[str, Any]) -> list[tuple[int, int]] | None:
 
 
 def _print_table(summaries: list[tuple[str, dict[str, float | None]]]) -> None:
-    lines = [_HEADINGS]
+    lines: list[tuple[str, ...]] = [_HEADINGS]
     for task, summary in summaries:
         rows, *shares = summary.values()
         lines.append((printable(task), f"{rows:,}", *map(percent, shares)))

@@ -92,6 +92,10 @@ class Alignment:
     def words_of(self, clause: Clause) -> list[int]:
         return self.words[bisect_left(self.words, clause.first) : bisect_left(self.words, clause.last)]
 
+    def far_words(self, clause: Clause) -> int:
+        """How many of a clause's words have nothing close to them in the context."""
+        return sum(self.nearness.get(index, 1) < CLOSE for index in self.words_of(clause))
+
     def term(self, index: int) -> str:
         """The word's stem, or the term of the context that stands in for it."""
         return self.stand_ins.get(index) or self.sentence.stems[index]
@@ -169,7 +173,7 @@ def evidence_of(passage: Source) -> Evidence:
     return Evidence(
         document=place.number,
         document_id=place.id,
-        index=place.index,
+        index=place.position,
         span=passage.span,
         text=passage.span.of(place.text),
     )

@@ -43,7 +43,8 @@ def _weights(passage: Passage, own: Extent, peers: Sequence[Extent]) -> dict[int
     for index in range(max(0, first - _REACH), min(len(clause_of), last + _REACH)):
         if (
             not (
-                passage.is_content[index] or (passage.keys[index - 1] == "-" and passage.kinds[index] == "word")
+                passage.is_content[index]
+                or (passage.keys[index - 1] == "-" and passage.kinds[index] == "word")
             )
             or first <= index < last
         ):

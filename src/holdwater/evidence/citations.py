@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from holdwater.evidence.alignment import evidence_of
 from holdwater.results import Finding
+from holdwater.settings import Severity
 from holdwater.text.citations import Citation
 from holdwater.text.context import Context
 from holdwater.text.response import Response, Sentence
@@ -45,7 +46,7 @@ def _unknown(response: Response, context: Context, citation: Citation) -> Iterat
 
 def _missing(context: Context, sentence: Sentence, *, is_required: bool) -> Iterator[Finding]:
     if not _is_standing_text(sentence, context):
-        severity = "error" if is_required else "warning"
+        severity: Severity = "error" if is_required else "warning"
         yield Finding(
             code="citation_missing",
             severity=severity,

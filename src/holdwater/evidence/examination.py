@@ -6,13 +6,13 @@ from typing import NamedTuple
 from holdwater.evidence.alignment import Alignment
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.features import Measured, measure
-from holdwater.evidence.figures import figure_doubts
-from holdwater.evidence.flags import flag_doubts
-from holdwater.evidence.names import name_doubts
-from holdwater.evidence.polarity import polarity_doubts
-from holdwater.evidence.schedules import schedule_doubts
-from holdwater.evidence.substitutions import substitution_doubts
-from holdwater.evidence.verbatim import link_doubts, quote_doubts
+from holdwater.evidence.rules.figures import figure_doubts
+from holdwater.evidence.rules.flags import flag_doubts
+from holdwater.evidence.rules.names import name_doubts
+from holdwater.evidence.rules.polarity import polarity_doubts
+from holdwater.evidence.rules.schedules import schedule_doubts
+from holdwater.evidence.rules.substitutions import substitution_doubts
+from holdwater.evidence.rules.verbatim import link_doubts, quote_doubts
 from holdwater.text.context import Context
 from holdwater.text.response import Response, Sentence
 from holdwater.text.span import Span
@@ -50,9 +50,7 @@ def examine(response: Response, context: Context) -> list[Examined]:
                 *substitution_doubts(alignment),
             ]
             examined[alignment] = Examined(alignment, doubts, [])
-    for alignment, doubt in figure_doubts(
-        list(examined), [v for passage in response.asked for v in passage.values]
-    ):
+    for alignment, doubt in figure_doubts(list(examined)):
         examined[alignment].doubts.append(doubt)
     for measured in measure(list(examined)):
         examined[measured.alignment].clauses.append(measured)

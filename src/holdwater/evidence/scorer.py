@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import repeat
 from math import exp, log
 from operator import itemgetter, mul
 from typing import Any
@@ -61,7 +62,7 @@ class DoubtModel:
 
 
 def doubt_row(signals: Sequence[str], doubt: Doubt, features: Sequence[float]) -> list[float]:
-    return [*map(doubt.signals.__getitem__, signals), *(features[n] for n in DOUBT_SETTING)]
+    return [*map(doubt.signals.get, signals, repeat(0)), *(features[n] for n in DOUBT_SETTING)]
 
 
 def fitted_features(

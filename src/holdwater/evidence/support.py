@@ -141,7 +141,7 @@ def _finding(alignment: Alignment, fault: Fault, severity: Severity) -> Finding:
     message = sentence.language.message(
         doubt.message if doubt else "unsupported",
         claim=_short(sentence.spelling(fault.first, fault.last)),
-        source=source and (source.place.number or source.place.id or f"context[{source.place.index}]"),
+        source=source and (source.place.number or source.place.id or f"context[{source.place.position}]"),
         expected=_short(expected or getattr(source, "name", "")),
     )
     return Finding(

@@ -18,6 +18,9 @@ class Clause(NamedTuple):
     first: int
     last: int
 
+    def holds(self, index: int) -> bool:
+        return self.first <= index < self.last
+
 
 def split_clauses(tokens: Tokens, inside_values: frozenset[int]) -> tuple[Clause, ...]:
     """Cut at punctuation, at words such as "because", and at an "and" that joins more than words."""

@@ -177,6 +177,14 @@ class Context:
         return Counter(stems[0] for stems in {field.label.stems for field in self.flags} if len(stems) > 1)
 
     @lazy
+    def acronyms(self) -> frozenset[str]:
+        """The words that have a capital beyond their first letter."""
+        capitalised = (p for p in self.passages if 2 in p.capitals)
+        return frozenset(
+            key for p in capitalised for key, n in zip(p.keys, p.capitals, strict=True) if n == 2
+        )
+
+    @lazy
     def unaccented_terms(self) -> frozenset[str]:
         return frozenset(map(unaccented, self.terms))
 

@@ -18,7 +18,9 @@ from holdwater.text.passage import Passage
 from holdwater.text.prose import Piece, language_of, read_prose
 from holdwater.text.roles import claim_clauses
 from holdwater.text.span import Span
+from holdwater.text.values import Value
 
+_MOST_ASKED_VALUES = 200
 _SENTENCE_STOP = regex.compile("[.!?…]")
 _QUOTATION = regex.compile(
     r'“[^“”\n]{1,2000}”|«[^«»\n]{1,2000}»|(?<![\w"])"(?=\S)[^"\n]{1,2000}"'
@@ -122,6 +124,10 @@ class Response:
             return Passage(piece.span.of(text), piece.span, piece.language)
 
         return tuple(read_prose(text, language_of(text, self.language.code), passage, is_mixed=False))
+
+    @lazy
+    def asked_values(self) -> list[Value]:
+        return [value for passage in self.asked for value in passage.values][:_MOST_ASKED_VALUES]
 
     @lazy
     def asked_terms(self) -> frozenset[str]:

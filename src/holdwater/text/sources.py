@@ -23,7 +23,7 @@ _MOST_LABELS = 40
 class Place(NamedTuple):
     """Which document."""
 
-    index: int
+    position: int
     number: int | None
     id: str | None
     text: str

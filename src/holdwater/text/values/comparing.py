@@ -58,7 +58,7 @@ def agree(claim: Value, source: Value) -> bool:
 
 def _slack(claim: Value, source: Value) -> str:
     """A bound loosens a claim only against an exact figure: "at least 8" is not "at least 9"."""
-    return claim.bound if claim.bound == "about" or source.bound not in ("min", "max") else ""
+    return claim.bound if claim.bound == "about" or not source.is_limit else ""
 
 
 def _agree_without_unit(claim: Value, source: Value) -> bool:

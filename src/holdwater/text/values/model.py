@@ -67,6 +67,16 @@ class Value(NamedTuple):
         return self.readings[0].amount
 
     @property
+    def extent(self) -> tuple[int, int]:
+        """Its words, with those of the other end of its range."""
+        other = self.other_end or self
+        return min(self.first, other.first), max(self.last, other.last)
+
+    @property
+    def is_limit(self) -> bool:
+        return self.bound in ("min", "max")
+
+    @property
     def is_bare(self) -> bool:
         """Whether it can be read as a number with no unit."""
         return self.readings[0].kind in (NUMBER, ORDINAL)

@@ -1,0 +1,82 @@
+"""A value that is in the sources, while the words around it point to another one."""
+
+from collections.abc import Sequence
+
+from holdwater.evidence.attachment import pull
+from holdwater.evidence.doubts import Doubt
+from holdwater.evidence.rules.figures.derivation import derive
+from holdwater.evidence.rules.figures.figure import Figure, Spot, is_given
+from holdwater.text.values import agree
+from holdwater.text.values.model import CALENDAR, DAYS, ORDINAL
+
+_EXCUSES = ("beside", "hedged", "asked", "row", "mixed", "worked_out")
+
+
+def misplaced(figure: Figure, others: Sequence[Figure]) -> Doubt | None:
+    """`others` are the figures that the response gives around this one."""
+    if not figure.alignment.is_comparable or figure.value.weak or not figure.rivals:
+        return None
+    rival_holds, rival, is_unused = _likeliest_rival(figure, others)
+    match_holds, match = figure.firmest(figure.matches)
+    if sum(rival_holds) > sum(match_holds):  # the quick search may have missed the right place
+        match_holds, match = figure.firmest(figure.matches + figure.all_matches)
+    toward, away = pull(rival_holds, match_holds)
+    # One value given twice and another left out is how a mix-up looks, so it takes less to suspect one.
+    is_repeated = is_given(figure.value, others)
+    if toward <= (0.5 * away if is_repeated and is_unused else away + 0.05):
+        return None
+    signals = _signals(figure, rival, match) | {
+        "toward": min(toward, 2),
+        "away": min(away, 2),
+        "clarity": (toward - away) / (toward + away + 0.3),
+        "match": min(sum(match_holds), 2),
+        "rival_unused": is_unused,
+        "repeated": is_repeated,
+        "displaced": is_repeated and is_unused,
+    }
+    is_clear = toward >= 0.3 and away <= 0.1 * toward and is_unused and figure.is_all_about(rival.passage)
+    return figure.doubt("misplaced", is_clear and not any(map(signals.get, _EXCUSES)), signals, rival)
+
+
+def _likeliest_rival(figure: Figure, others: Sequence[Figure]) -> tuple[list[float], Spot, bool]:
+    """One that the response leaves out is preferred, if it is held nearly as firmly."""
+    holds, rival = figure.firmest(figure.rivals)
+    if not is_given(rival.value, others):
+        return holds, rival, True
+    if unused := [spot for spot in figure.rivals if not is_given(spot.value, others)]:
+        unused_holds, unused_rival = figure.firmest(unused)
+        if sum(unused_holds) > 0.7 * sum(holds):
+            return unused_holds, unused_rival, True
+    return holds, rival, False
+
+
+def _signals(figure: Figure, rival: Spot, match: Spot) -> dict[str, float]:
+    value, sentence, clause = figure.value, figure.sentence, figure.clause
+    best, unit = figure.alignment.best(clause), value.readings[0].unit
+    also_said = [v for v in sentence.values if v is not value and agree(v, rival.value)]
+    operands = [*figure.alignment.response.asked_values[:4], rival.value, *match.passage.values[:4]]
+    is_compared = value.first in sentence.denied or sentence.has("comparisons", *clause)
+    return {
+        "wording": figure.wording(rival),
+        "match_wording": figure.wording(match),
+        "also_said": bool(also_said),
+        "beside": any(clause.first <= v.first < clause.last for v in also_said),
+        "rival_best": rival.passage is best,
+        "match_best": match.passage is best,
+        "same_passage": rival.passage is match.passage,
+        "same_document": rival.passage.place is match.passage.place,
+        "same_numeral": rival.value.numerals == value.numerals,
+        "same_unit": rival.value.readings[0].unit == unit,
+        "spelled_alike": (match.value.numerals, match.value.readings[0].unit) == (value.numerals, unit),
+        "cue": sentence.has("totals"),
+        "hedged": is_compared or value.kind in (DAYS, ORDINAL),
+        "bare": value.is_bare,
+        "calendar": value.kind in CALENDAR,
+        "range": value.other_end is not None,
+        "field": rival.passage.is_field,
+        "mixed": rival.passage.is_field != match.passage.is_field,
+        "row": sentence.block.kind == "row",
+        "worked_out": bool(derive(value, operands).operation),
+        "asked": figure.is_asked,
+        "places": min(len(figure.matches), 4) / 4,
+    }

@@ -1,0 +1,50 @@
+"""A clause that says the contrary of its source: a "not" added or dropped, or an opposite word."""
+
+from collections.abc import Iterator
+
+from holdwater.evidence.alignment import Alignment
+from holdwater.evidence.doubts import Doubt
+from holdwater.evidence.rules.polarity.negation import LEAST_SHARED, negation
+from holdwater.evidence.rules.polarity.opposites import contraries, opposed_words, opposite
+from holdwater.evidence.rules.polarity.pairing import Pairing
+from holdwater.text.clauses import Clause
+from holdwater.text.sources import FieldSource, Source
+
+
+def polarity_doubts(alignment: Alignment) -> Iterator[Doubt]:
+    sentence = alignment.sentence
+    if not alignment.is_comparable:
+        return
+    passages = {*alignment.passages, *alignment.candidates[:2]}
+    opposites = contraries(alignment, passages)
+    if not (opposites or sentence.denied or any(passage.may_deny for passage in passages)):
+        return
+    for clause in sentence.claims:
+        own = {index: terms for index, terms in opposites.items() if clause.holds(index)}
+        if (best := alignment.best(clause)) and alignment.words_of(clause):
+            tried = dict.fromkeys((best, *alignment.candidates[:2]))
+            if doubt := next(filter(None, (_doubt(alignment, clause, p, own) for p in tried)), None):
+                yield doubt
+
+
+def _doubt(
+    alignment: Alignment, clause: Clause, passage: Source, opposites: dict[int, frozenset[str]]
+) -> Doubt | None:
+    is_best = passage is alignment.best(clause)
+    denies = is_best and not alignment.sentence.denied.keys().isdisjoint(range(*clause))
+    is_flag = isinstance(passage, FieldSource) and passage.flag is not None
+    if not (opposites or denies or passage.may_deny) or is_flag or passage.keys[-1] == "?":
+        return None
+    terms = set(map(alignment.term, alignment.words_of(clause)))
+    shared = len(terms & passage.content)
+    if not is_best and 2 * shared < len(terms) - bool(opposites):
+        return None
+    opposed = opposed_words(alignment, opposites, passage)
+    may_deny = (shared + 1) / len(terms) > LEAST_SHARED and (denies or bool(passage.denied))
+    if not opposed and not may_deny:
+        return None
+    pairing = Pairing(alignment, clause, passage, opposed)
+    if opposed and (doubt := opposite(pairing, opposed)):
+        return doubt
+    # An opposite and a "not" cancel out: "not open" is "closed".
+    return negation(pairing) if may_deny and not any(map(pairing.other.holds, opposed.values())) else None

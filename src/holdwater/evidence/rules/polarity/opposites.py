@@ -1,0 +1,110 @@
+"""A word whose opposite stands in its place in the source."""
+
+from collections.abc import Iterable
+from itertools import compress, count
+
+from holdwater.evidence.alignment import Alignment
+from holdwater.evidence.doubts import Doubt
+from holdwater.evidence.lexicon import look_up
+from holdwater.evidence.rules.polarity.pairing import Pairing, neighbours, positions
+from holdwater.text.passage import Passage
+from holdwater.text.sources import Source
+
+_EXCUSES = ("both_said", "negated", "turned", "agrees_elsewhere", "function_word", "also_there")
+
+
+def contraries(alignment: Alignment, passages: Iterable[Source]) -> dict[int, frozenset[str]]:
+    """For each word of the sentence that has opposites in the passages, its opposites."""
+    sentence, language = alignment.sentence, alignment.sentence.language
+    terms = frozenset[str]().union(*(passage.terms for passage in passages))
+    listed = compress(count(), map(language.related.__contains__, sentence.stems))
+    found = {}
+    for index in sorted({*alignment.words, *listed} - sentence.in_values):
+        # A two-word term decides for both its words: "đóng cửa" has other opposites than "đóng".
+        for term in alignment.terms_at(index):
+            if not (opposites := look_up(language, term).opposites).isdisjoint(terms):
+                found[index] = opposites
+                break
+    for index in compress(count(), map(language.words("lessening").__contains__, sentence.keys[:-1])):
+        # "Less steady" is the opposite of "steadier".
+        comparatives = {
+            sentence.stems[index + 1] + ending for ending in language.words("comparative_endings")
+        }
+        found[index] = found.get(index, frozenset()) | comparatives
+    return found
+
+
+def opposed_words(
+    alignment: Alignment, opposites: dict[int, frozenset[str]], passage: Source
+) -> dict[int, int]:
+    """From each word whose opposite the passage holds, to that opposite."""
+    opposed = {}
+    for index, terms in opposites.items():
+        if (present := terms & passage.terms) and passage.terms.isdisjoint(alignment.terms_at(index)[:-1]):
+            places = [j for term in sorted(present) for j in positions(passage, term)]
+            opposed[index] = max(places, key=lambda j: neighbours(alignment.sentence, index, passage, j))
+    return opposed
+
+
+def opposite(pairing: Pairing, opposed: dict[int, int]) -> Doubt | None:
+    sentence, passage = pairing.sentence, pairing.passage
+    scored = []
+    for index, place in opposed.items():
+        # If the passage has the word itself too, its opposite must fit the place better.
+        own = pairing.twins.get(index, next(iter(positions(passage, sentence.stems[index])), None))
+        margin = neighbours(sentence, index, passage, place)
+        margin -= 0 if own is None else neighbours(sentence, index, passage, own) + 0.2
+        if margin >= 0 and _is_turned_off(sentence, index) == _is_turned_off(passage, place):
+            scored.append((margin, index, place, own is not None))
+    if not scored:
+        return None
+    margin, index, place, is_also_there = max(scored)
+    signals = pairing.likeness(ignoring=index)
+    signals |= _signals(pairing, index, place, signals["in_passage"])
+    signals |= {"neighbours": min(margin, 3), "also_there": is_also_there, "several": len(scored) > 1}
+    says_the_same = (
+        signals["in_passage"] == 1 and signals["of_sentence"] >= 0.8 and signals["of_source"] >= 0.6
+    )
+    is_certain = says_the_same and margin >= 1 and not any(map(signals.get, _EXCUSES))
+    doubt = Doubt("opposite", *_term_at(sentence, index), is_certain, signals)
+    return doubt.against(passage, *_term_at(passage, place), message="differs_in_words")
+
+
+def _term_at(passage: Passage, index: int) -> tuple[int, int]:
+    """The word, or the listed two-word term that it is part of."""
+    for first in (index, index - 1):
+        if 0 <= first < len(passage.pairs) and passage.pairs[first] in passage.language.related:
+            return first, first + 2
+    return index, index + 1
+
+
+def _is_turned_off(passage: Passage, index: int) -> bool:
+    """ "Not expensive" and "less expensive" are both on the side of "cheap"."""
+    return (index in passage.denied) != (passage.key(index - 1) in passage.language.words("lessening"))
+
+
+def _signals(pairing: Pairing, index: int, place: int, share: float) -> dict[str, float]:
+    alignment, sentence, passage = pairing.alignment, pairing.sentence, pairing.passage
+    stem, other = sentence.stems[index], passage.stems[place]
+    listed = (look_up(sentence.language, term).listed_opposites for term in alignment.terms_at(index))
+    numbers = (sentence.stems[i] for i in range(*pairing.clause) if sentence.kinds[i] == "number")
+    # "A is cheaper than B" is "B is dearer than A": the words have changed sides.
+    is_reordered = any((i < index) != (j < place) for i, j in pairing.twins.items() if i != index)
+    return {
+        "same_clause": pairing.other.holds(place),
+        "in_context": index not in alignment.nearness,
+        "near_elsewhere": alignment.nearness.get(index, 0),
+        "both_said": other in sentence.stems,
+        "opposite_said": other in alignment.said,
+        "listed": any(terms.intersection((other, *passage.pairs[place : place + 1])) for terms in listed),
+        "function_word": not sentence.is_content[index] or not passage.is_content[place],
+        "same_class": look_up(sentence.language, stem).word_class
+        == look_up(passage.language, other).word_class,
+        "in_name": sentence.capitals[index] * index > 0 or passage.capitals[place] * place > 0,
+        "negated": bool(sentence.denied) != bool(passage.denied),
+        "turned": is_reordered
+        and any(p.has("comparisons") or p.has("sequences") for p in (sentence, passage)),
+        "shared_value": not passage.terms.isdisjoint(numbers),
+        "asked": stem in alignment.asked,
+        "agrees_elsewhere": any(stem in other.terms for other in pairing.other_passages(share - 0.2)),
+    }
