@@ -21,7 +21,7 @@ LEAST_SOURCES = 12
 SET_WEIGHTS = {
     "chat": 2.0,
     "answers": 2.0,
-    "short_answers": 2.0,
+    "short_answers": 3.0,
     "ragtruth": 1.0,
     "ragtruth_train": 0.4,
     "vihallu": 1.0,

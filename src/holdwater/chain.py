@@ -141,7 +141,8 @@ def _name(link: Link) -> str:
 
 
 def _assemble(response: Response, context: Context, items: list[Finding | Report]) -> ValidationResult:
-    findings = sorted((item for item in items if isinstance(item, Finding)), key=lambda f: f.span)
+    distinct = {(f.span, f.code, f.severity, f.path, f.message): f for f in items if isinstance(f, Finding)}
+    findings = sorted(distinct.values(), key=lambda finding: finding.span)
     sentences: list[dict[str, Any]] = [
         {"span": s.span, "text": s.text, "cited": context.cited(s.citations)} for s in response.sentences
     ]

@@ -25,6 +25,7 @@ _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 20
 _LONGEST_CELL = 2**30
 _BETWEEN_ROWS = re.compile(r"[\s,]*")
+_LIST = re.compile(r"""\[\s*(?:["'{[].*)?\]""", re.DOTALL)
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _END_OF_FILE_MARK = "\x1a"
 
@@ -126,7 +127,7 @@ def _row(line: int, item: dict[str, Any]) -> Row:
             fields[ours] = next((value for value in present if value not in (None, "")), present[0])
     for required, hint in ("response", ""), ("context", "; give null to skip the check against sources"):
         if required not in fields:
-            return Row(line, fields, f"no {required} among {', '.join(item) or 'its fields'}{hint}")
+            return Row(line, fields, f"the row has no {required} field{hint}")
     texts = [
         fields["response"],
         fields.get("question"),
@@ -180,23 +181,26 @@ def _csv_body(lines: Iterator[str], header: list[str], delimiter: str, skipped: 
 
 def _from_cells(row: Row) -> Row:
     """Give the cells the types that JSON would have had."""
-    fields = {
-        name: value for name, value in row.fields.items() if value.strip() or name in ("response", "context")
-    }
-    for name in {"context", "spans"} & fields.keys():
-        fields[name] = _list_in(fields[name])
+    required = ("response", "context")
+    fields = {name: value for name, value in row.fields.items() if value.strip() or name in required}
+    for name in sorted({"context", "spans"} & fields.keys()):
+        try:
+            fields[name] = _list_in(fields[name])
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return Row(
+                row.line, fields, f"{name} looks like a list, but is neither valid JSON nor a Python list"
+            )
     return row._replace(fields=fields)
 
 
 def _list_in(cell: str) -> object:
     """A cell holds a list as JSON or as pandas writes it, or else one document. An empty one holds none."""
-    text = cell.strip()
+    text = cell.strip().replace("\u00a0", " ")
     if text in ("", "null"):
         return None if text else []
-    for parse in (json.loads, ast.literal_eval) if text[0] + text[-1] == "[]" else ():
-        try:
-            if isinstance(items := parse(text), list):
-                return items
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-    return cell
+    if not _LIST.fullmatch(text):
+        return cell
+    try:
+        return json.loads(text, strict=False)
+    except ValueError:
+        return ast.literal_eval(text)

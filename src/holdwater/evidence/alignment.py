@@ -13,6 +13,7 @@ from holdwater.text.context import Context
 from holdwater.text.lazy import lazy
 from holdwater.text.response import Response, Sentence
 from holdwater.text.sources import Source
+from holdwater.text.values import agree
 
 _CANDIDATES = 6
 CLOSE = 0.55
@@ -138,6 +139,14 @@ class Alignment:
             for i in words
         ]
         return sum(found) / len(found) if found else 0.0
+
+    def shares_a_value(self, clause: Clause, passage: Source, within: Clause | None = None) -> bool:
+        """Whether a passage, or a clause `within` it, gives one of the clause's values."""
+        own = [value for value in self.sentence.values if clause.holds(value.first) and not value.weak]
+        theirs = (
+            (value for value in passage.values if within is None or within.holds(value.first)) if own else ()
+        )
+        return any(agree(value, other) for other in theirs for value in own)
 
     def best(self, clause: Clause) -> Source | None:
         """The passage that a clause most likely comes from."""

@@ -109,26 +109,23 @@ class Anchors:
     ) -> None:
         sentence, rarity = alignment.sentence, alignment.context.rarity
         scale = 0.6 if sentence.language.name_by_syllable else 1  # a syllable is half a word
-        weights = _weights(sentence, own, peers)
-        self._words = [
-            (alignment.forms(index), scale * weight * rarity(alignment.term(index)))
-            for index, weight in weights.items()
-        ]
-        outside = {stem: scale * weight * rarity(stem) for stem, weight in _setting(sentence, own[0])}
-        self._terms = sorted(
-            (stem, weight)
-            for stem, weight in outside.items()
-            if stem not in sentence.content or "|" in sentence.keys
-        )
-        self._terms += ((mark, 0.4) for mark in marks)
+        words, figures = [], []
+        for index, weight in _weights(sentence, own, peers).items():
+            anchor = alignment.forms(index), scale * weight * rarity(alignment.term(index))
+            (figures if index in sentence.in_values else words).append(anchor)
+        for stem, weight in sorted(dict(_setting(sentence, own[0])).items()):
+            if stem not in sentence.content or "|" in sentence.keys:
+                words.append(((stem,), scale * weight * rarity(stem)))
+        self.plain = len(words)
+        """How many of the anchors, from the first, are words rather than other values or marks."""
+        self._anchors = [*words, *figures, *(((mark,), 0.4) for mark in marks)]
 
     def holds(self, around: dict[str, float]) -> list[float]:
         """How strongly each anchor holds to a place."""
-        words = [
+        return [
             weight * (around.get(forms[0]) or max(map(around.get, forms, _ZEROS)))
-            for forms, weight in self._words
+            for forms, weight in self._anchors
         ]
-        return words + [weight * around.get(term, 0) for term, weight in self._terms]
 
 
 def pull(rival: Sequence[float], match: Sequence[float]) -> Pull:

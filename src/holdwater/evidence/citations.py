@@ -35,7 +35,7 @@ def check_citations(response: Response, context: Context) -> Iterator[Finding]:
 
 def _unknown(response: Response, context: Context, citation: Citation) -> Iterator[Finding]:
     marker, count = citation.span.of(response.text), len(context.citable)
-    if any(context.numbers_by_id.get(name) is None for name in citation.ids):
+    if any(name not in context.numbers_by_id for name in citation.ids):
         message = response.language.message("citation_unknown_id", marker=marker)
     elif any(not 1 <= number <= count for number in context.cited([citation])):
         message = response.language.message("citation_unknown", marker=marker, count=count)

@@ -127,7 +127,7 @@ def sentence_risks(odds: Sequence[tuple[float, float]]) -> list[float]:
         of_trees, of_doubt = odds[position]
         own = sigmoid(of_trees)
         pooled = own if of_doubt > _PLAUSIBLE else 1 - (1 - own) * lesser
-        risks[position] = min(CERTAIN, max(pooled, sigmoid(min(of_doubt, 2 * of_doubt - 0.8))))
+        risks[position] = min(CERTAIN, max(pooled, sigmoid(min(of_doubt + 0.3, 2 * of_doubt - 0.5))))
         lesser *= 1 if of_doubt > _PLAUSIBLE else (1 - own) ** _POOLING
     return risks
 

@@ -24,7 +24,7 @@ def _vote(word: str) -> str:
         if key in load(code).markers:
             return code
     if key.isascii():
-        return ""
+        return OTHER if word.istitle() and key in load(OTHER).words("articles") else ""
     if _UNSPACED.match(key) or (len(key) > 1 and _NOT_LATIN.match(key)):
         return OTHER
     # A capital marks a name, and names travel between languages with their accents.

@@ -55,9 +55,11 @@ class Context:
             except TooDeepError:
                 raise too_deep(f"context[{index}]", settings) from None
         self.postings = dict(self.postings)
-        self.numbers_by_id = {
-            place.id: place.number for place in reversed(self.places) if place.id is not None
-        }
+        self.numbers_by_id: dict[str, list[int]] = {}
+        """The citable documents with each id. Chunks of one file often share theirs."""
+        for number, place in enumerate(self.citable, 1):
+            if place.id is not None:
+                self.numbers_by_id.setdefault(place.id, []).append(number)
 
     def _add(self, passage: Source) -> None:
         if isinstance(passage, FieldSource) and (passage.is_null or passage.flag is not None):
@@ -81,16 +83,14 @@ class Context:
 
     def cited(self, citations: Iterable[Citation]) -> list[int]:
         """The document numbers that the markers name, in order, whether or not there are so many."""
-        numbers: set[int | None] = set()
+        numbers: set[int] = set()
         for citation in citations:
-            numbers.update(map(self._number, citation.numbers), map(self.numbers_by_id.get, citation.ids))
-        return sorted(number for number in numbers if number is not None)
-
-    def _number(self, written: int) -> int:
-        """A number that is no position may still be an id."""
-        return (
-            written if 1 <= written <= len(self.citable) else self.numbers_by_id.get(str(written)) or written
-        )
+            for written in citation.numbers:  # a number that is no position may still be an id
+                is_position = 1 <= written <= len(self.citable)
+                numbers.update([written] if is_position else self.numbers_by_id.get(str(written), [written]))
+            for name in citation.ids:
+                numbers.update(self.numbers_by_id.get(name, ()))
+        return sorted(numbers)
 
     def rarity(self, stem: str) -> float:
         """From 1 for a stem in one passage or none, towards 0 for one that tells no passages apart."""
@@ -175,6 +175,12 @@ class Context:
     def key_openings(self) -> Counter[str]:
         """How many different keys of true, false and null fields begin with each stem."""
         return Counter(stems[0] for stems in {field.label.stems for field in self.flags} if len(stems) > 1)
+
+    @lazy
+    def states(self) -> dict[str, FieldSource]:
+        """The states, such as "delivered", that the fields of records give."""
+        fields = (passage for passage in self.passages if isinstance(passage, FieldSource))
+        return {field.state: field for field in fields if field.state}
 
     @lazy
     def acronyms(self) -> frozenset[str]:

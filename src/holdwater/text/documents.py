@@ -48,7 +48,7 @@ def checked_text(text: object, argument: str, limit: int, setting: str) -> str:
 def as_text_document(given: object, argument: str, settings: Settings) -> Document:
     """A document whose content is a string. A record becomes JSON text."""
     if not isinstance(given, Document):
-        own_id = getattr(given, "id", None)
+        own_id = given.get("id") if isinstance(given, Mapping) else getattr(given, "id", None)
         given = Document(given, own_id if isinstance(own_id, str | int) else None)  # type: ignore[arg-type]
     if not isinstance(given.id, str | int | None):
         raise InputError(f"{argument}.id must be a string, not {type(given.id).__name__}")

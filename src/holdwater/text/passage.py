@@ -64,6 +64,12 @@ class Passage(Tokens):
     def clause_at(self, index: int) -> Clause:
         return self.clauses[self.clause_numbers[index]]
 
+    def labelled_clause(self, index: int) -> Clause:
+        """The clause of a word, with what follows it if it is only a label: "Breakfast: not included"."""
+        first, last = self.clause_at(index)
+        is_label = self.key(last) in (":", "|") and last + 1 < len(self.keys)
+        return Clause(first, self.clause_at(last + 1).last if is_label else last)
+
     def trimmed(self, clause: Clause) -> tuple[int, int]:
         """A clause without the punctuation at its ends and the conjunction that opens it."""
         first, last = clause

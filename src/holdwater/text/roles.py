@@ -55,7 +55,8 @@ def claim_clauses(
 def _depends_on_courtesy(sentence: Passage, clause: Clause) -> bool:
     """In "let me know if you need more", the "if" clause is part of the offer."""
     opens_with_mark = sentence.kinds[clause.first] == "mark"
-    return not opens_with_mark or sentence.has("conditions", clause.first, clause.first + 2)
+    is_last = clause.last == len(sentence.keys)  # "sorry, if it is late you get a refund" goes on to a fact
+    return not opens_with_mark or (is_last and sentence.has("conditions", clause.first, clause.first + 2))
 
 
 def _says_something(sentence: Passage, clause: Clause) -> bool:

@@ -78,6 +78,12 @@ class FieldSource(Source):
         """The million of `"unit": "millions"` or `"revenue_millions"`, anywhere in the document."""
 
     @lazy
+    def state(self) -> str | None:
+        """For a status such as "in transit", which of the known states it is."""
+        found = self.language.phrases("states").at(self.keys, self.start)
+        return found[0] if found and found[1] == len(self.keys) else None
+
+    @lazy
     def values(self) -> tuple[Value, ...]:
         return tuple(
             self._with_unit(v) if v.first >= self.start and v.kind == NUMBER else v for v in read_values(self)

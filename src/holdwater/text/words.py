@@ -30,6 +30,7 @@ _IDENTIFIER = (
 )
 _DOTTED_ACRONYM = r"(?![AP]\.M\b)[A-Z](?:\.[A-Z]){1,5}(?!\w)"
 _WORD = rf"\p{{L}}{_LETTER}{{0,64}}(?:\d{{1,30}}(?:\.\d{{1,8}}){{0,4}}{_LETTER}{{0,30}}){{0,8}}(?:['’]{_LETTER}{{1,12}})?"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}][\p{Lo}\p{Lm}\p{M}]{0,200}"  # digits stand inside a run
 _LATEX_COMMAND = r"\\[a-zA-Z]{2,20}"
 _MARK = r"[^\s\x1c-\x1f*_`#\\\p{Cf}\p{M}]\p{M}{0,8}"
 TOKEN = regex.compile(
@@ -42,6 +43,7 @@ TOKEN = regex.compile(
             rf"(?=[\d+(])(?:{_PHONE})(?!\d)",
             _NUMBER,
             _AFTER_DIGIT,
+            _UNSPACED,
             _IDENTIFIER,
             _DOTTED_ACRONYM,
             _WORD,

@@ -6,7 +6,6 @@ from holdwater.evidence.alignment import Alignment
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.lexicon import look_up
 from holdwater.lang import unaccented
-from holdwater.text.clauses import Clause
 from holdwater.text.sources import FieldSource
 
 _MOST_FIELDS = 200
@@ -78,11 +77,7 @@ def _share(alignment: Alignment, field: FieldSource, found: dict[str, int]) -> t
 
 def _doubt(alignment: Alignment, field: FieldSource, index: int, share: float) -> Doubt | None:
     sentence, context = alignment.sentence, alignment.context
-    clause = sentence.clause_at(index)
-    if sentence.key(clause.last) in (":", "|") and clause.last + 1 < len(
-        sentence.keys
-    ):  # "Breakfast: not included"
-        clause = Clause(clause.first, sentence.clause_at(clause.last + 1).last)
+    clause = sentence.labelled_clause(index)
     forward = sentence.language.words("forward_negators")
     clause_negators = {
         n
@@ -140,7 +135,7 @@ def _doubt(alignment: Alignment, field: FieldSource, index: int, share: float) -
     )
     last = index + 1
     while last < clause.last and not field.label.terms.isdisjoint(
-        (sentence.stems[last], sentence.pairs[last - 1])
+        (sentence.stems[last], unaccented(sentence.pairs[last - 1]))
     ):
         last += 1
     if field.is_null:

@@ -1,67 +1,131 @@
-"""A word that has taken the place of another: "in excellent condition" where the source says "fair"."""
+"""A word that has taken the place of another: "by phone" where the source says "by email"."""
 
 from collections.abc import Iterator
 
 from holdwater.evidence.alignment import Alignment
 from holdwater.evidence.doubts import Doubt
-from holdwater.evidence.lexicon import look_up
+from holdwater.evidence.lexicon import SYNONYM, look_up
 from holdwater.text.clauses import Clause
-from holdwater.text.sources import FieldSource
+from holdwater.text.sources import FieldSource, Source
 
 _LONGEST_VALUE = 5
+_MOST_NEW = 2
+# What has been delivered has been shipped, and paid for or approved along the way.
+_EARLIER = {
+    "delivered": ("shipped", "approved", "done"),
+    "shipped": ("approved",),
+    "done": ("approved", "delivered", "shipped"),
+    "approved": ("done",),
+}
 
 
 def substitution_doubts(alignment: Alignment) -> Iterator[Doubt]:
+    states = alignment.context.states
+    for field in dict.fromkeys([*alignment.candidates, *(states.values() if len(states) == 1 else ())]):
+        if not isinstance(field, FieldSource) or field.flag is not None or "number" in field.kinds:
+            continue
+        if doubt := _other_state(alignment, field) or _in_field(alignment, field):
+            yield doubt
+    for clause in alignment.sentence.claims if alignment.is_comparable and alignment.nearness else ():
+        if doubt := _in_prose(alignment, clause):
+            yield doubt
+
+
+def _other_state(alignment: Alignment, field: FieldSource) -> Doubt | None:
+    """ "Has been delivered", where the record's status is "shipped"."""
+    sentence = alignment.sentence
+    if (state := field.state) is None:
+        return None
+    for own, first, last in sentence.language.phrases("states").find(sentence.keys):
+        is_stated = sentence.language.phrases("accomplished").before(sentence.keys, first) is not None
+        is_plain = (
+            alignment.is_claimed(first) and first not in sentence.denied and not sentence.has("conditions")
+        )
+        if (
+            is_stated
+            and is_plain
+            and own not in alignment.context.states
+            and own not in _EARLIER.get(state, ())
+        ):
+            return Doubt("state", first, last, True, {}).against(
+                field, field.start, len(field.keys), "differs_in_words"
+            )
+    return None
+
+
+def _in_field(alignment: Alignment, field: FieldSource) -> Doubt | None:
     """The sentence names a field of a record, leaves its value out, and has other words in its place."""
     sentence = alignment.sentence
-    for field in alignment.candidates if alignment.is_comparable else ():
-        if (
-            not isinstance(field, FieldSource)
-            or field.flag is not None
-            or "number" in field.kinds
-            or not field.label.content
-        ):
-            continue
-        value = {
-            field.stems[i]
-            for i in range(field.start, min(len(field.keys), field.start + _LONGEST_VALUE))
-            if field.is_content[i]
-        }
-        named = [i for i in alignment.words if sentence.stems[i] in field.label.content]
-        if value and named and value.isdisjoint(sentence.content) and alignment.is_claimed(named[0]):
-            if doubt := _doubt(alignment, field, value, named):
-                yield doubt
-
-
-def _doubt(alignment: Alignment, field: FieldSource, value: set[str], named: list[int]) -> Doubt | None:
-    sentence = alignment.sentence
-    first, last = sentence.clause_at(named[0])
-    if sentence.key(last) in (":", "|") and last + 1 < len(sentence.keys):
-        last = sentence.clause_at(last + 1).last
-    words = alignment.words_of(Clause(first, last))
+    end = min(len(field.keys), field.start + _LONGEST_VALUE)
+    value = {field.stems[i] for i in range(field.start, end) if field.is_content[i]}
+    named = [i for i in alignment.words if sentence.stems[i] in field.label.content]
+    if (
+        not (alignment.is_comparable and value and named and alignment.is_claimed(named[0]))
+        or value & sentence.content
+    ):
+        return None
+    words = alignment.words_of(sentence.labelled_clause(named[0]))
     new = [i for i in words if i in alignment.nearness and sentence.stems[i] not in alignment.asked]
-    if not new or any(alignment.twin(i, value) for i in words):
+    if not new or "code" in field.kinds or any(alignment.twin(i, value) for i in words):
         return None
     index = min(new, key=lambda i: abs(i - named[0]))
-    entry = look_up(sentence.language, sentence.stems[index])
-    signals = {
+    signals = _of_words(alignment, index, field, value) | {
         "of_key": len({sentence.stems[i] for i in named}) / len(field.label.content),
         "distance": min(abs(index - named[0]), 8) / 8,
-        "alike": max(entry.near.get(stem, 0) for stem in value),
-        "same_class": any(look_up(field.language, stem).word_class == entry.word_class for stem in value),
-        "explained": alignment.nearness[index],
         "new": min(len(new), 4) / 4,
-        "value_said": not value.isdisjoint(alignment.said),
         "key_rarity": alignment.context.rarity(sentence.stems[named[0]]),
-        "word_rarity": entry.rarity,
     }
-    return Doubt(
-        "substitution",
-        index,
-        index + 1,
-        False,
-        signals,
-        field,
-        field.spelling(field.start, len(field.keys)),
-        "differs_in_words",
+    return Doubt("field_value", index, index + 1, False, signals).against(
+        field, field.start, len(field.keys), "differs_in_words"
     )
+
+
+def _in_prose(alignment: Alignment, clause: Clause) -> Doubt | None:
+    """The clause copies its source up to a new word, where the source has one that the answer never uses."""
+    sentence, passage = alignment.sentence, alignment.best(clause)
+    words = alignment.words_of(clause)
+    new = [
+        i
+        for i in words
+        if alignment.nearness.get(i, 1) < SYNONYM and sentence.stems[i] not in alignment.asked
+    ]
+    if passage is None or not 0 < len(new) <= _MOST_NEW or len(words) - len(new) < 2 or new[0] < 2:
+        return None
+    first, last = new[0], new[0] + 1 + (new[-1] == new[0] + 1)
+    if sentence.pairs[first - 2] not in passage.pairs or sentence.capitals[first]:
+        return None
+    place = passage.pairs.index(sentence.pairs[first - 2]) + 2
+    if (
+        passage.kind(place) != "word"
+        or not passage.is_content[place]
+        or passage.stems[place] in alignment.said
+    ):
+        return None
+    after = sentence.stems[last] if last < len(sentence.stems) else "."
+    signals = _of_words(alignment, first, passage, {passage.stems[place]}) | {
+        "same_after": after in passage.stems[place + 1 : place + 3],
+        "longer_before": first > 2 and place > 2 and sentence.stems[first - 3] == passage.stems[place - 3],
+        "wording": alignment.share_in([i for i in words if i not in new], passage),
+        "new": len(new) / _MOST_NEW,
+        "size": min(len(words), 8) / 8,
+        "only": passage.has("implicit_negatives", max(0, place - 3), place + 3),
+        "thing": look_up(sentence.language, sentence.stems[first]).word_class in ("t", "p"),
+        "syllabic": sentence.language.name_by_syllable,
+    }
+    width = 1 + (last - first > 1 and any(passage.is_content[place + 1 : place + 2]))
+    return Doubt("substitution", first, last, False, signals).against(
+        passage, place, place + width, "differs_in_words"
+    )
+
+
+def _of_words(alignment: Alignment, index: int, passage: Source, replaced: set[str]) -> dict[str, float]:
+    entry = look_up(alignment.sentence.language, alignment.sentence.stems[index])
+    return {
+        "alike": max(entry.near.get(stem, 0) for stem in replaced),
+        "same_class": any(
+            look_up(passage.language, stem).word_class == entry.word_class for stem in replaced
+        ),
+        "explained": alignment.nearness[index],
+        "replaced_said": not replaced.isdisjoint(alignment.said),
+        "rarity": entry.rarity,
+    }

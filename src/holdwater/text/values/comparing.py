@@ -52,7 +52,7 @@ def agree(claim: Value, source: Value) -> bool:
         pairs = [(a, b) for a, b in pairs if a.kind != CLOCK]
     rate = source.per / claim.per if claim.per and source.per else 1
     if not isclose(rate, 1):
-        pairs = [(a._replace(amount=a.amount * rate, unit="converted"), b) for a, b in pairs]
+        pairs = [(a._replace(amount=a.amount * rate, step=a.step * rate), b) for a, b in pairs]
     return any(a.kind == b.kind and _same(a, b, _slack(claim, source)) for a, b in pairs)
 
 
@@ -110,8 +110,6 @@ def _same(claim: Reading, source: Reading, bound: str) -> bool:
             return gap <= (0.6 if size < 100 else 6)  # ovens are set in round numbers
         if gap <= _CONVERSION * size and not _are_decimal_multiples(claim, source):
             return True
-    if claim.unit == "converted":
-        return gap <= _CONVERSION * size
     if bound == "about":
         return (gap <= _ABOUT * size and _is_rounder(claim, source)) or gap < claim.step / 2
     if bound == "min":

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.rules.figures.derivation import OPERATIONS, Derivation, derive
 from holdwater.evidence.rules.figures.figure import Figure, Spot, is_given
-from holdwater.text.values import Value, agree
+from holdwater.text.passage import Passage
+from holdwater.text.values import Reading, Value, agree
 from holdwater.text.values.model import CALENDAR, DAYS, ORDINAL, PERCENT
 
 _CONVINCING = 1.5
@@ -57,8 +58,21 @@ def _is_said_otherwise(figure: Figure) -> bool:
     value, sentence, alignment = figure.value, figure.sentence, figure.alignment
     if value.is_bare and value.first and sentence.pairs[value.first - 1] in alignment.context.postings:
         return True  # "GPT 4" for "GPT-4"
+    if value.first in sentence.denied and value.first - sentence.denied[value.first] < 3 and not value.bound:
+        return True  # "30 days, not 60"
+    if value.kind == DAYS:  # "closed on Sundays" for "open Monday to Saturday"
+        other_days = value._replace(readings=(Reading(DAYS, ~int(value.amount) & 0b1111111),))
+        found = alignment.context.values_like(other_days)
+        return any(
+            v.kind == DAYS and not agree(value, v) and _is_negative(p) != _is_negative(sentence)
+            for p, v in found
+        )
     is_nothing = value.numerals == (0,)  # "$0" for "free"
-    return is_nothing and any(p.has("implicit_negatives") or p.denied for p in alignment.passages)
+    return is_nothing and any(map(_is_negative, alignment.passages))
+
+
+def _is_negative(passage: Passage) -> bool:
+    return passage.may_deny != passage.has("implicit_negatives")
 
 
 def _slot(figure: Figure, others: Sequence[Figure]) -> _Slot:

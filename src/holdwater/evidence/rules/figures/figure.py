@@ -116,6 +116,10 @@ class Figure:
     def _anchors(self) -> Anchors:
         return Anchors(self.alignment, *_placing(self.sentence, self.value))
 
+    @property
+    def word_anchors(self) -> int:
+        return self._anchors.plain
+
     def holds(self, spot: Spot) -> list[float]:
         """How strongly each word around the figure holds to a place in the sources."""
         return self._anchors.holds(surroundings(spot.passage, *_placing(*spot)))

@@ -9,18 +9,31 @@ from holdwater.evidence.rules.figures.figure import Figure, Spot, is_given
 from holdwater.text.values import agree
 from holdwater.text.values.model import CALENDAR, DAYS, ORDINAL
 
-_EXCUSES = ("beside", "hedged", "asked", "row", "mixed", "worked_out")
+_EXCUSES = ("beside", "hedged", "asked", "mixed", "worked_out")
 
 
 def misplaced(figure: Figure, others: Sequence[Figure]) -> Doubt | None:
     """`others` are the figures that the response gives around this one."""
     if not figure.alignment.is_comparable or figure.value.weak or not figure.rivals:
         return None
+    if (
+        figure.value.is_limit
+        and not figure.matches[0].value.is_limit
+        and figure.sentence.has("conditions", *figure.clause)
+    ):
+        return None  # "if you need more than 5 GB, take Pro"
     rival_holds, rival, is_unused = _likeliest_rival(figure, others)
     match_holds, match = figure.firmest(figure.matches)
     if sum(rival_holds) > sum(match_holds):  # the quick search may have missed the right place
         match_holds, match = figure.firmest(figure.matches + figure.all_matches)
     toward, away = pull(rival_holds, match_holds)
+    # Two values that have moved together hold each other in place, so the words are also heard alone.
+    words = figure.word_anchors
+    if (by_words := pull(rival_holds[:words], match_holds[:words])).toward >= 0.3 and by_words.away < 0.05:
+        toward, away = (
+            by_words.toward,
+            min(away, 0.1 * by_words.toward) if len(figure.sentence.keys) < 16 else away,
+        )
     # One value given twice and another left out is how a mix-up looks, so it takes less to suspect one.
     is_repeated = is_given(figure.value, others)
     if toward <= (0.5 * away if is_repeated and is_unused else away + 0.05):
@@ -34,7 +47,12 @@ def misplaced(figure: Figure, others: Sequence[Figure]) -> Doubt | None:
         "repeated": is_repeated,
         "displaced": is_repeated and is_unused,
     }
-    is_clear = toward >= 0.3 and away <= 0.1 * toward and is_unused and figure.is_all_about(rival.passage)
+    is_clear = (
+        toward >= 0.3
+        and away <= 0.1 * toward
+        and (is_unused or (signals["row"] and not away))
+        and figure.is_all_about(rival.passage)
+    )
     return figure.doubt("misplaced", is_clear and not any(map(signals.get, _EXCUSES)), signals, rival)
 
 

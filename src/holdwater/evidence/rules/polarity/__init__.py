@@ -37,7 +37,7 @@ def _doubt(
         return None
     terms = set(map(alignment.term, alignment.words_of(clause)))
     shared = len(terms & passage.content)
-    if not is_best and 2 * shared < len(terms) - bool(opposites):
+    if not _may_be_the_source(alignment, clause, passage, terms, shared + bool(opposites)):
         return None
     opposed = opposed_words(alignment, opposites, passage)
     may_deny = (shared + 1) / len(terms) > LEAST_SHARED and (denies or bool(passage.denied))
@@ -48,3 +48,16 @@ def _doubt(
         return doubt
     # An opposite and a "not" cancel out: "not open" is "closed".
     return negation(pairing) if may_deny and not any(map(pairing.other.holds, opposed.values())) else None
+
+
+def _may_be_the_source(
+    alignment: Alignment, clause: Clause, passage: Source, terms: set[str], shared: int
+) -> bool:
+    """A rule is not contradicted by its own exception, nor Monday's hours by those of other days."""
+    best = alignment.best(clause)
+    with_values = [other for other in alignment.candidates[:3] if alignment.shares_a_value(clause, other)]
+    if with_values:
+        return passage in with_values
+    return passage is best or (
+        best is not None and 2 * shared >= len(terms) and shared > len(terms & best.content)
+    )

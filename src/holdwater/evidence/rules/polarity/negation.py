@@ -52,6 +52,8 @@ def negation(pairing: Pairing) -> Doubt | None:
     signals |= (
         of_scope | _of_wording(denier, affirmer) | _of_setting(pairing, is_added, signals["in_passage"])
     )
+    if any(other.may_deny == is_added for other in pairing.other_passages(1)):
+        return None
     if flipped:
         signals["same_run"] = neighbours(sentence, min(flipped), passage, flipped[min(flipped)])
     doubt = Doubt("negation", *sentence.trimmed(pairing.clause), _is_certain(signals), signals)

@@ -7,6 +7,7 @@ from holdwater.evidence.alignment import Alignment
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.lexicon import look_up
 from holdwater.evidence.rules.polarity.pairing import Pairing, neighbours, positions
+from holdwater.text.clauses import Clause
 from holdwater.text.passage import Passage
 from holdwater.text.sources import Source
 
@@ -19,7 +20,8 @@ def contraries(alignment: Alignment, passages: Iterable[Source]) -> dict[int, fr
     terms = frozenset[str]().union(*(passage.terms for passage in passages))
     listed = compress(count(), map(language.related.__contains__, sentence.stems))
     found = {}
-    for index in sorted({*alignment.words, *listed} - sentence.in_values):
+    bounds = {value.first - 1 for value in sentence.values if value.is_limit}  # they have their own rule
+    for index in sorted({*alignment.words, *listed} - sentence.in_values - bounds):
         # A two-word term decides for both its words: "đóng cửa" has other opposites than "đóng".
         for term in alignment.terms_at(index):
             if not (opposites := look_up(language, term).opposites).isdisjoint(terms):
@@ -30,7 +32,8 @@ def contraries(alignment: Alignment, passages: Iterable[Source]) -> dict[int, fr
         comparatives = {
             sentence.stems[index + 1] + ending for ending in language.words("comparative_endings")
         }
-        found[index] = found.get(index, frozenset()) | comparatives
+        if not comparatives.isdisjoint(terms):
+            found[index] = found.get(index, frozenset()) | comparatives
     return found
 
 
@@ -54,6 +57,8 @@ def opposite(pairing: Pairing, opposed: dict[int, int]) -> Doubt | None:
         own = pairing.twins.get(index, next(iter(positions(passage, sentence.stems[index])), None))
         margin = neighbours(sentence, index, passage, place)
         margin -= 0 if own is None else neighbours(sentence, index, passage, own) + 0.2
+        if _has_the_value(pairing, own):
+            continue
         if margin >= 0 and _is_turned_off(sentence, index) == _is_turned_off(passage, place):
             scored.append((margin, index, place, own is not None))
     if not scored:
@@ -62,12 +67,49 @@ def opposite(pairing: Pairing, opposed: dict[int, int]) -> Doubt | None:
     signals = pairing.likeness(ignoring=index)
     signals |= _signals(pairing, index, place, signals["in_passage"])
     signals |= {"neighbours": min(margin, 3), "also_there": is_also_there, "several": len(scored) > 1}
+    if (
+        signals["turned"]
+        and sentence.has("comparisons")
+        and passage.has("comparisons")
+        and _changes_sides(pairing, index, place) > 1
+    ):
+        return None
     says_the_same = (
         signals["in_passage"] == 1 and signals["of_sentence"] >= 0.8 and signals["of_source"] >= 0.6
     )
-    is_certain = says_the_same and margin >= 1 and not any(map(signals.get, _EXCUSES))
+    # "It is closed on Mondays" has nothing in it but the opposite and the value.
+    rest = (
+        j
+        for j in range(len(passage.keys))
+        if passage.is_content[j] and j != place and j not in passage.in_values
+    )
+    is_all_there_is = (
+        signals["shared_value"] and signals["listed"] and set(rest) <= set(pairing.twins.values())
+    )
+    is_certain = bool(is_all_there_is or (says_the_same and margin >= 1)) and not any(
+        map(signals.get, _EXCUSES)
+    )
     doubt = Doubt("opposite", *_term_at(sentence, index), is_certain, signals)
     return doubt.against(passage, *_term_at(passage, place), message="differs_in_words")
+
+
+def _changes_sides(pairing: Pairing, index: int, place: int) -> int:
+    """How many shared words are on the other side: "A is cheaper than B" is "B is dearer than A"."""
+    return sum((i < index) != (j < place) for i, j in pairing.twins.items() if i != index)
+
+
+def _has_the_value(pairing: Pairing, own: int | None) -> bool:
+    """Whether the source gives the clause's value with the word itself, or as the end of "open 8 to 5"."""
+    alignment, passage = pairing.alignment, pairing.passage
+    if own is not None and alignment.shares_a_value(pairing.clause, passage, _around(passage, own)):
+        return True
+    ends = (Clause(v.first, v.last) for v in passage.values if v.other_end and v.first > v.other_end.first)
+    is_whole_range = any(value.other_end for value in pairing.sentence.values)
+    return not is_whole_range and any(alignment.shares_a_value(pairing.clause, passage, end) for end in ends)
+
+
+def _around(passage: Passage, index: int) -> Clause:
+    return Clause(index, min(passage.clause_at(index).last, index + 5))
 
 
 def _term_at(passage: Passage, index: int) -> tuple[int, int]:
@@ -87,9 +129,8 @@ def _signals(pairing: Pairing, index: int, place: int, share: float) -> dict[str
     alignment, sentence, passage = pairing.alignment, pairing.sentence, pairing.passage
     stem, other = sentence.stems[index], passage.stems[place]
     listed = (look_up(sentence.language, term).listed_opposites for term in alignment.terms_at(index))
-    numbers = (sentence.stems[i] for i in range(*pairing.clause) if sentence.kinds[i] == "number")
-    # "A is cheaper than B" is "B is dearer than A": the words have changed sides.
-    is_reordered = any((i < index) != (j < place) for i, j in pairing.twins.items() if i != index)
+    has_value = alignment.shares_a_value(pairing.clause, passage)
+    is_reordered = _changes_sides(pairing, index, place) > 0
     return {
         "same_clause": pairing.other.holds(place),
         "in_context": index not in alignment.nearness,
@@ -104,7 +145,10 @@ def _signals(pairing: Pairing, index: int, place: int, share: float) -> dict[str
         "negated": bool(sentence.denied) != bool(passage.denied),
         "turned": is_reordered
         and any(p.has("comparisons") or p.has("sequences") for p in (sentence, passage)),
-        "shared_value": not passage.terms.isdisjoint(numbers),
+        "shared_value": has_value,
         "asked": stem in alignment.asked,
-        "agrees_elsewhere": any(stem in other.terms for other in pairing.other_passages(share - 0.2)),
+        "agrees_elsewhere": any(
+            stem in other.terms and alignment.shares_a_value(pairing.clause, other) == has_value
+            for other in pairing.other_passages(share - 0.2)
+        ),
     }

@@ -1,0 +1,37 @@
+import pytest
+
+from holdwater.lang import CODES, detect, fold, load
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("The café in Đà Nẵng is open.", "en"),
+        ("Cells die quickly.", "en"),
+        ("Rio de Janeiro is warm.", "en"),
+        ("Môn Toán: 90 phút", "vi"),
+        ("Gia ve la 30 nghin, khong giam.", "vi"),
+        ("Tải app Grab để đặt xe.", "vi"),
+        ("Le remboursement prend 5 jours.", "other"),
+        ("El museo abre a las nueve.", "other"),
+        ("商品可在60天内退货。", "other"),
+        ("Музей открыт.", "other"),
+    ],
+)
+def test_detects_the_language(text, code):
+    assert detect(text.split()) == code
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("hòa", "hoà"), ("Thủy", "thuỷ"), ("khỏe", "khoe\u0309"), ("can’t", "CAN'T")]
+)
+def test_spellings_of_one_word_fold_together(one, other):
+    assert fold(one) == fold(other)
+
+
+def test_tones_still_tell_words_apart():
+    assert len({fold(word) for word in ("hòa", "hóa", "hoa", "họa")}) == 4
+
+
+def test_every_language_words_every_message():
+    assert len({frozenset(load(code).section("messages")) for code in CODES}) == 1
