@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 import holdwater as hw
 
 FRAGMENTS = [
-    *"The plan costs not no $ € % / - – : . , ; | ( ) [ ] \" “ ” ' ` ``` ** # > = + × x".split(),
-    *"1 0 2 12 30 1,200 1.200,5 3.5 2024 08:30 1/2 0/0 ½ 9h30 1m 00 999999999999999".split(),
-    *"[1] [2-3] [^1] 【1†a】 <think> </think> https://example.org/a a@example.org A-12".split(),
-    *"million per a month days every twice at least about May Monday pm half and to than".split(),
-    *"giá không chưa triệu đồng ngày tháng năm mỗi lần hai mươi rưỡi giờ sáng thứ Bảy hòa hoà".split(),
+    *["The", "plan", "costs", "not", "no", "$", "€", "%", "/", "-", "–", ":", ".", ",", ";", "|", "(", ")", "[", "]", '"', "“", "”", "'", "`", "```", "**", "#", ">", "=", "+", "×", "x"],
+    *["1", "0", "2", "12", "30", "1,200", "1.200,5", "3.5", "2024", "08:30", "1/2", "0/0", "½", "9h30", "1m", "00", "999999999999999"],
+    *["[1]", "[2-3]", "[^1]", "【1†a】", "<think>", "</think>", "https://example.org/a", "a@example.org", "A-12"],
+    *["million", "per", "a", "month", "days", "every", "twice", "at", "least", "about", "May", "Monday", "pm", "half", "and", "to", "than"],
+    *["giá", "không", "chưa", "triệu", "đồng", "ngày", "tháng", "năm", "mỗi", "lần", "hai", "mươi", "rưỡi", "giờ", "sáng", "thứ", "Bảy", "hòa", "hoà"],
     *("Hà Nội", "Anna Lee", "Step 1:", "Bước 2:", "\n", "\n\n", "\n- ", "\n1. ", "\n|---|---|\n", "≠", "각"),
 ]
 texts = st.text(max_size=60) | st.builds(

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol, TypeAlias
 
 from holdwater.errors import InputError
-from holdwater.results import Finding, SentenceResult, ValidationResult
+from holdwater.results import Finding, SentenceResult, ValidationResult, Verdict
 from holdwater.settings import Settings, Severity, checked_settings
 from holdwater.text.context import Context
-from holdwater.text.response import Response
+from holdwater.text.response import Response, Sentence
 
 
 @dataclass
@@ -19,11 +19,15 @@ class Draft:
     response: Response
     context: Context
     findings: list[Finding]
-    sentences: list[dict[str, Any]]
+    sentences: dict[Sentence, dict[str, Any]]
     """The fields of each `SentenceResult`."""
     fields: dict[str, Any] = field(default_factory=dict)
     scored: list[Finding] = field(default_factory=list)
     """The findings that `confidence_score` already accounts for."""
+
+    def verdict(self, sentence: Sentence) -> Verdict:
+        verdict: Verdict = self.sentences[sentence].get("verdict", "unchecked")
+        return verdict
 
 
 class Report(ABC):
@@ -82,7 +86,7 @@ class ValidatorChain:
     def run(self, response: str, context: object, *, question: str | None = None) -> ValidationResult:
         """Check a response. `context` is a list of documents, one document, a `Context`, or `None`."""
         settings = self.settings
-        sources = context if isinstance(context, Context) else Context(context, settings=settings)
+        sources = Context.of(context, settings)
         analysed = Response(
             response, question=question, settings=settings, document_ids=sources.numbers_by_id
         )
@@ -141,22 +145,24 @@ def _name(link: Link) -> str:
 
 
 def _assemble(response: Response, context: Context, items: list[Finding | Report]) -> ValidationResult:
-    distinct = {(f.span, f.code, f.severity, f.path, f.message): f for f in items if isinstance(f, Finding)}
+    distinct = {
+        (f.span, f.related, f.code, f.severity, f.path, f.message): f for f in items if isinstance(f, Finding)
+    }
     findings = sorted(distinct.values(), key=lambda finding: finding.span)
-    sentences: list[dict[str, Any]] = [
-        {"span": s.span, "text": s.text, "cited": context.cited(s.citations)} for s in response.sentences
-    ]
+    sentences = {
+        s: {"span": s.span, "text": s.text, "cited": context.cited(s.citations)} for s in response.sentences
+    }
     draft = Draft(response, context, findings, sentences)
     for report in sorted((item for item in items if isinstance(item, Report)), key=lambda r: r.stage):
         report.complete(draft)
-    errors = [finding for finding in findings if finding.severity == "error"]
+    errors = [finding for finding in draft.findings if finding.severity == "error"]
     scored = {(finding.code, finding.span) for finding in draft.scored}
     if any((error.code, error.span) not in scored for error in errors):
         draft.fields["confidence_score"] = 0.0
     return ValidationResult(
         passed=not errors,
-        findings=findings,
+        findings=draft.findings,
         reasons=list(dict.fromkeys(error.code for error in errors)),
-        sentences=[SentenceResult(**fields) for fields in sentences],
+        sentences=[SentenceResult(**fields) for fields in draft.sentences.values()],
         **draft.fields,
     )

@@ -1,20 +1,24 @@
 """The default chain: the one place that lists the checks."""
 
 from holdwater.chain import ValidatorChain
+from holdwater.consistency import check_consistency
 from holdwater.evidence import check_citations, check_sources
 from holdwater.results import ValidationResult
 from holdwater.settings import Settings
+from holdwater.steps import check_arithmetic, check_steps
 
 
 def default_chain(*, settings: Settings | None = None) -> ValidatorChain:
     """The chain that `validate` runs. Add your own checks with `extend`."""
-    return ValidatorChain([check_sources, check_citations], settings=settings)
+    return ValidatorChain(
+        [check_sources, check_citations, check_arithmetic, check_consistency, check_steps], settings=settings
+    )
 
 
 def validate(
     response: str, context: object, *, question: str | None = None, settings: Settings | None = None
 ) -> ValidationResult:
-    """Check a response against its sources.
+    """Check a response against its sources and against itself.
 
     `context` is a list of documents, one document or a `Context`. An empty list means that
     retrieval found nothing, so every fact is unsupported; `None` means "do not check against sources".

@@ -1,5 +1,6 @@
 """What callers get: frozen models that survive a round trip through JSON."""
 
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, PlainSerializer, WithJsonSchema
@@ -59,6 +60,59 @@ class SentenceResult(Frozen):
     evidence: list[Evidence] = Field(default_factory=list)
 
 
+class StepScore(Frozen):
+    step_number: int
+    span: JsonSpan
+    confidence: float
+    passed: bool
+    issues: list[str]
+    """The codes of the step's errors and warnings, and `low_overlap` if it shares few words with the sources."""
+
+
+class StepValidation(Frozen):
+    """The steps in the order in which they stand. Their numbers repeat if there are several procedures."""
+
+    is_multi_step: bool
+    total_steps: int
+    steps: list[StepScore]
+    low_confidence_steps: list[int]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A sentence that states something."""
+
+    text: str
+    citation: str | None = None
+    """Its markers as written, such as "[1][3]"."""
+    entities: list[str] = field(default_factory=list)
+    values: dict[str, str] = field(default_factory=dict)
+    """Each value as written, under its kind: `{"frequency": "every 4 hours", "database": "SQLite"}`."""
+    span: JsonSpan = Span(0, 0)  # noqa: RUF009 (a tuple)
+    topic: str = ""
+    """The heading or lead-in that it stands under."""
+
+
+class ClaimPair(Frozen):
+    """Two claims, by their indexes."""
+
+    first: int
+    second: int
+
+
+class Contradiction(ClaimPair):
+    certain: bool
+
+
+class Consistency(Frozen):
+    total_claims: int
+    claims: list[Claim]
+    contradictions: list[Contradiction]
+    redundancies: list[ClaimPair]
+    kb_inconsistencies: list[int]
+    """The indexes of the claims that the sources contradict."""
+
+
 class ValidationResult(Frozen):
     """The outcome of a chain. It is true when it passed."""
 
@@ -67,8 +121,8 @@ class ValidationResult(Frozen):
     reasons: list[str] = Field(default_factory=list)
     confidence_score: float | None = None
     sentences: list[SentenceResult] = Field(default_factory=list)
-    step_validation: None = None
-    consistency: None = None
+    step_validation: StepValidation | None = None
+    consistency: Consistency | None = None
     schema_version: Literal[1] = 1
     scorer_version: str | None = None
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import regex
 
 if TYPE_CHECKING:
-    from holdwater.results import Evidence, Finding, ValidationResult
+    from holdwater.results import Evidence, Finding, StepScore, ValidationResult
 
 _COLOURS = {"error": "31", "warning": "33", "info": "36", "passed": "32"}
 # Control characters could move the cursor or recolour a terminal; the others reorder what is shown.
@@ -35,7 +35,14 @@ def as_text(result: ValidationResult, *, colour: bool = False) -> str:
         lines += ["", f"{label}{where}: {printable(finding.message)}"]
         lines += _marked(result, starts, finding, colour)
         lines += map(_quoted, finding.evidence[:1])
+    if result.step_validation:
+        lines += ["", *map(_step, result.step_validation.steps)]
     return "\n".join(lines)
+
+
+def _step(step: StepScore) -> str:
+    issues = f": {printable(', '.join(step.issues))}" if step.issues else ""
+    return f"step {step.step_number} {'passed' if step.passed else 'failed'} ({step.confidence:.2f}){issues}"
 
 
 def _headline(result: ValidationResult, colour: bool) -> str:

@@ -41,10 +41,11 @@ class Verdicts(Report):
     scorer_version: str
 
     def complete(self, draft: Draft) -> None:
-        for sentence, fields in zip(draft.response.sentences, draft.sentences, strict=True):
-            if judged := self.judged.get(sentence):
-                fields.update(verdict=judged.verdict, risk=judged.risk, evidence=judged.evidence)
-                draft.scored += judged.findings
+        for sentence, judged in self.judged.items():
+            draft.sentences[sentence].update(
+                verdict=judged.verdict, risk=judged.risk, evidence=judged.evidence
+            )
+            draft.scored += judged.findings
         draft.fields.update(confidence_score=self.confidence, scorer_version=self.scorer_version)
 
 

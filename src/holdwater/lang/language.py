@@ -38,6 +38,7 @@ class Language:
         self.letters = frozenset(self._data["letters"])
         self.markers = frozenset(listed(self._data["markers"]))
         self.words = cache(self._words)
+        self.stems = cache(self._stems)
         self.phrases = cache(self._phrases)
         self.pattern = cache(self._pattern)
         self.table = cache(self._table)
@@ -54,6 +55,10 @@ class Language:
     def _words(self, name: str) -> frozenset[str]:
         """A list under `[words]`, as a set."""
         return frozenset(listed(self._data["words"].get(name, "")))
+
+    def _stems(self, name: str) -> frozenset[str]:
+        """The stems of all the words in a list."""
+        return frozenset(self.stem(word) for phrase in self.words(name) for word in phrase.split())
 
     def _phrases(self, name: str) -> Phrases[str]:
         """A list under `[words]`; or a table of lists, whose keys are the meanings."""
@@ -127,15 +132,22 @@ class Language:
                 related[term] = Related(synonyms | (same - {term}), opposites | contrary)
         return related
 
+    @cached_property
+    def contraries(self) -> dict[str, frozenset[str]]:
+        """The opposites that cannot both be said of one thing, unlike "buy" and "sell"."""
+        compatible = {self._term(phrase) for phrase in self.words("compatible_opposites")}
+        related = ((term, found.opposites - compatible) for term, found in self.related.items())
+        return {term: opposites for term, opposites in related if opposites and term not in compatible}
+
+    def _term(self, phrase: str) -> str:
+        return "".join(map(self.stem, phrase.split()))
+
     def _meaning_groups(self) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
         for english, entry in self.section("glosses").items():
             for phrase in listed(entry):
                 yield frozenset({load("en").stem(english), phrase.replace(" ", "")}), frozenset()
         for line in self._data["meanings"].splitlines():
-            sides = [
-                frozenset("".join(map(self.stem, phrase.split())) for phrase in listed(side))
-                for side in regex.split(r"\||<>", line)
-            ]
+            sides = [frozenset(map(self._term, listed(side))) for side in regex.split(r"\||<>", line)]
             for side in sides:
                 contrary = frozenset[str]().union(*sides) - side
                 yield from (

@@ -61,6 +61,11 @@ class Context:
             if place.id is not None:
                 self.numbers_by_id.setdefault(place.id, []).append(number)
 
+    @classmethod
+    def of(cls, context: object, settings: Settings) -> "Context":
+        """What a `context` argument stands for."""
+        return context if isinstance(context, Context) else cls(context, settings=settings)
+
     def _add(self, passage: Source) -> None:
         if isinstance(passage, FieldSource) and (passage.is_null or passage.flag is not None):
             self.flags.append(passage)

@@ -16,6 +16,7 @@ _THOUGHT = rf"<{_THINK}>(?s:.*?)(?:</{_THINK}>|\Z)"
 _INLINE_CODE = r"(?<!`)(?P<ticks>`{1,3}+)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
 # A dollar sign opens maths only if one closes it; "$5 or $6" is money.
 _MATHS = r"\$\$[^$]{1,2000}+\$\$|\$(?=\S)[^$\n]{1,300}+(?<=[^\sA-Z(*/–-])\$(?!\d)|\\\([^\n]{1,300}?\\\)"
+_MATHS += r"|\\\[(?=[^\]]{0,200}(?:[=^{]|\\[a-z]))(?s:.{1,2000}?)\\\]"  # not the escaped marker "\[1\]"
 _SPECIAL = regex.compile(
     f"(?P<hidden>{_FENCE}|{_THOUGHT})|(?P<code>{_INLINE_CODE})|(?P<maths>{_MATHS})", regex.MULTILINE
 )
@@ -68,7 +69,7 @@ def layout(text: str) -> Layout:
     if (tag := _THINK_TAG.search(text)) and tag["closing"]:  # some servers strip the opening tag
         position = tag.end()
         found["hidden"].append(Span(0, position))
-    if any(sign in text for sign in ("`", "~~~", "<", "$", "\\(")):
+    if any(sign in text for sign in ("`", "~~~", "<", "$", "\\")):
         for match in _SPECIAL.finditer(text, position):
             found[match.lastgroup].append(Span(*match.span()))
     return Layout(blanked(text, found["hidden"]), found["code"], found["maths"])

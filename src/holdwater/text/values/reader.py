@@ -196,7 +196,7 @@ def _as_range(low: Value, high: Value) -> tuple[Value, Value]:
         low = low._replace(readings=low.readings[:1])  # a 24-hour clock
     elif high.kind == NUMBER and not low.is_bare and low.kind.startswith("money"):
         high = _in_unit_of(high, low)
-    elif low.numerals and high.numerals and high.kind != DATE:
+    elif low.numerals and high.numerals and high.numerals[0] and high.kind != DATE:
         if low.kind == NUMBER and not high.is_bare:
             low = _in_unit_of(low, high)
         low = _in_scale_of(low, high)

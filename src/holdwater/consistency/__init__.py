@@ -1,0 +1,17 @@
+"""Does the response agree with itself? Claims, and the contradictions between them."""
+
+from holdwater.consistency.check import check_consistency
+from holdwater.consistency.standalone import (
+    ConsistencyChecker,
+    check_kb_consistency,
+    check_pairwise_consistency,
+    extract_claims,
+)
+
+__all__ = [
+    "ConsistencyChecker",
+    "check_consistency",
+    "check_kb_consistency",
+    "check_pairwise_consistency",
+    "extract_claims",
+]
