@@ -133,7 +133,7 @@ def _rows(clauses: Iterable[Clause], weights: dict[str, Any], weigh: Weigher) ->
 def _cases(example: Example, weigh: Weigher) -> list[Case]:
     weight, group = SET_WEIGHTS[example.row["set"]], example.row["group"]
     if example.row["label"] and not example.row["spans"]:
-        # Only the row is labelled. Unless a rule has found the fault, its most suspect clause takes the blame.
+        # Only the row is labelled. Unless a rule has found the fault, the most suspect clause is blamed.
         if example.errors or not example.clauses:
             return []
         blamed = max(

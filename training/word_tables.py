@@ -219,7 +219,8 @@ def english_table(folder: Path, wordnet: WordNet) -> Iterator[str]:
         room = 3 if is_name[n] else MOST_NEAR if frequency[n] >= 6 else MOST_NEAR // 2
         near = sorted((i for i in kept[:room] if nearness[i] >= LEAST_COSINE), key=lambda i: -nearness[i])
         listed = " ".join(f"{min(9, int(nearness[i] * 10))}{stems[i]}" for i in near)
-        yield f"{stem}\t{rarity(frequency[n], sources)}\t{classes[stem]}\t{listed}\t{' '.join(sorted(opposites))}"
+        cells = stem, str(rarity(frequency[n], sources)), classes[stem], listed, " ".join(sorted(opposites))
+        yield "\t".join(cells)
     # Rare dictionary words get no neighbours, but must not be taken for names.
     for stem in lemmas.keys() - classes.keys():
         if len(stem) < 9 and (kind := wordnet.word_class(lemmas[stem])) in ("v", "a", "m"):

@@ -18,7 +18,7 @@ class _Figure:
         self._part = self._part or name
 
     def __get__(self, metrics: "ValidationMetrics", owner: type | None = None) -> float:
-        return self if metrics is None else self.of(metrics._counts)  # type: ignore[return-value]
+        return self if metrics is None else self.of(metrics._counts)
 
     def __set__(self, metrics: "ValidationMetrics", value: object) -> None:
         raise AttributeError("metrics change only through record() and merge()")

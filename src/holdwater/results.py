@@ -66,7 +66,7 @@ class StepScore(Frozen):
     confidence: float
     passed: bool
     issues: list[str]
-    """The codes of the step's errors and warnings, and `low_overlap` if it shares few words with the sources."""
+    """The codes of its errors and warnings, and `low_overlap` if it shares few words with the sources."""
 
 
 class StepValidation(Frozen):

@@ -56,13 +56,15 @@ def _parser() -> argparse.ArgumentParser:
             "check",
             check,
             "show what is wrong with each response",
-            "Rows have response, context and, optionally, question and id. Exits with 0 if all pass, 1 if some fail, 2 for bad input.",
+            "Rows have response, context and, optionally, question and id. "
+            "Exits with 0 if all pass, 1 if some fail, 2 for bad input.",
         ),
         (
             "eval",
             evaluate,
             "measure accuracy on labelled rows",
-            "Rows also have label (true if something is unsupported) and, optionally, spans and task. Exits with 2 for bad input.",
+            "Rows also have label (true if something is unsupported) and, optionally, spans and task. "
+            "Exits with 2 for bad input.",
         ),
     ):
         sub = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}. {details}")

@@ -25,7 +25,7 @@ def shown(path: str) -> str:
 
 
 def read_lines(path: str) -> Iterator[str]:
-    """The lines, with their endings. A byte that is not UTF-8 becomes a lone surrogate, for its row to report."""
+    """The lines, with their endings. A bad byte becomes a lone surrogate, for its row to report."""
     if path == "-" and sys.stdin.isatty():
         raise InputError("name a file, or pipe rows to standard input")
     try:

@@ -146,7 +146,8 @@ def _csv_rows(lines: Iterator[str], path: str) -> Iterator[Row]:
             if sum(bool(name.strip()) for name in header) > 1 and _has_response(header):
                 return _csv_body(lines, header, delimiter, skipped)
     raise InputError(
-        f"{shown(path)} is not JSON, and has no CSV header with response and context in its first {_HEADER_WITHIN} lines"
+        f"{shown(path)} is not JSON, and has no CSV header with response and context "
+        f"in its first {_HEADER_WITHIN} lines"
     )
 
 
@@ -173,7 +174,8 @@ def _csv_body(lines: Iterator[str], header: list[str], delimiter: str, skipped: 
             yield Row(
                 line,
                 {},
-                f"{len(cells)} cells under {width} columns; a cell with {delimiter!r} in it needs quotation marks",
+                f"{len(cells)} cells under {width} columns; "
+                f"a cell with {delimiter!r} in it needs quotation marks",
             )
         else:
             yield _from_cells(_row(line, dict(zip(header, cells, strict=False))))

@@ -17,7 +17,7 @@ _POSSIBLE = "possible_contradiction"
 
 
 def check_consistency(response: Response, context: Context) -> Iterator[Finding | Report]:
-    """Report claims that cannot both hold. A finding's `span` is in the later one, `related` in the earlier."""
+    """Report claims that cannot both hold. `span` is in the later one, `related` in the earlier."""
     if response.settings.enable_consistency_checks:
         sentences = claim_sentences(response)
         pairs = related_pairs(sentences, response.settings)

@@ -81,7 +81,7 @@ def _slot(
     value: Value | None = None,
 ) -> Slot:
     return Slot(
-        (statement.background - statement.subject, *what), "event", statement, *words, value=value, rest=rest
+        (statement.background - statement.subject, what), "event", statement, *words, value=value, rest=rest
     )
 
 
@@ -174,7 +174,7 @@ def _same_occasion(one: Statement, other: Statement) -> bool:
 
 
 def _same_subject(one: Statement, other: Statement) -> bool:
-    """The same words; a name and its last word; or a pronoun that the response opens with, and what it means."""
+    """The same words; a name and its last word; or an opening pronoun and what it means."""
     if one.subject == other.subject:
         return True
     if one.subject - UNNAMED <= other.subject and one.subject >= UNNAMED:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate, combinations
-from typing import overload
+from typing import Any, overload
 
 from holdwater.chain import ValidatorChain
 from holdwater.consistency.claims import as_claim, claim_sentences
@@ -82,7 +82,9 @@ def check_kb_consistency(claim: Claim | Iterable[Claim], ctx_docs: object) -> st
 
 
 def _checked(claims: object) -> list[Claim]:
-    items = list(claims) if isinstance(claims, Iterable) and not isinstance(claims, str) else [claims]
+    items: list[Any] = (
+        list(claims) if isinstance(claims, Iterable) and not isinstance(claims, str) else [claims]
+    )
     if wrong := [type(item).__name__ for item in items if not isinstance(item, Claim)]:
         raise InputError(f"claims must be Claim objects, as extract_claims gives, not {wrong[0]}")
     return items

@@ -39,7 +39,7 @@ def is_command(passage: Passage, first: int, verb: int | None) -> bool:
     if key in language.words("commands"):
         return (
             verb in (None, first)
-            or not passage.is_content[first + 1 : first + 2] == (True,)
+            or not any(passage.is_content[first + 1 : first + 2])
             or language.name_by_syllable
         )
     if language.name_by_syllable or not passage.is_content[first] or key.endswith(("ing", "s", "ed")):

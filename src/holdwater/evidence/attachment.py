@@ -66,8 +66,9 @@ def _weights(passage: Passage, own: Extent, peers: Sequence[Extent]) -> dict[int
 
 
 def _shared_opening(passage: Passage, first: int, left: int, peers: Sequence[Extent]) -> int:
-    """Where the words end that open the sentence for all its values: "the yard" in "the yard is 40 m long and 20 m wide".
+    """Where the words end that open the sentence for all its values.
 
+    That is "the yard" in "the yard is 40 m long and 20 m wide".
     As many words as stand before this value are taken to stand before the first one, and be its own.
     """
     opening = list(compress(range(min(peers)[0]), passage.is_content))
@@ -109,7 +110,8 @@ class Anchors:
     ) -> None:
         sentence, rarity = alignment.sentence, alignment.context.rarity
         scale = 0.6 if sentence.language.name_by_syllable else 1  # a syllable is half a word
-        words, figures = [], []
+        words: list[tuple[tuple[str, ...], float]] = []
+        figures = words.copy()
         for index, weight in _weights(sentence, own, peers).items():
             anchor = alignment.forms(index), scale * weight * rarity(alignment.term(index))
             (figures if index in sentence.in_values else words).append(anchor)

@@ -94,7 +94,7 @@ class Scorer:
         self._calibration: list[float] = data["calibration"]
 
     def risks(self, clauses: Sequence[tuple[Measured, Sequence[Doubt]]]) -> list[tuple[float, Doubt | None]]:
-        """For each clause of one sentence, the risk that it is wrong and the doubt that plausibly says why."""
+        """For each clause of one sentence, its risk and the doubt that plausibly says why."""
         odds, reasons = [], []
         for clause, doubts in clauses:
             weighed = [(self._model(doubt.kind).log_odds(doubt, clause.features), doubt) for doubt in doubts]

@@ -48,7 +48,8 @@ def _label() -> regex.Pattern[str]:
 
     return regex.compile(
         rf"(?<![^\W_])(?i:{spellings('step_labels')})(?: (?i:{spellings('step_numberings')}))?"
-        r"(?:[ \u00a0]?#?(?P<digits>\d{1,3})(?:(?:/| of )\d{1,3})?(?![^\W_]|\.\d)|[ \u00a0](?P<word>\w{2,12}))"
+        r"(?:[ \u00a0]?#?(?P<digits>\d{1,3})(?:(?:/| of )\d{1,3})?(?![^\W_]|\.\d)"
+        r"|[ \u00a0](?P<word>\w{2,12}))"
         rf"(?P<emphasis>[*_\])]{{0,3}})(?: \([^()\n]{{1,40}}\))?{_EMPHASIS}"
         rf"(?:[ \u00a0]?(?P<colon>[:：]|[-–—](?= ))|(?P<stop>[.)]))?{_EMPHASIS}[ \t]*"
     )

@@ -240,6 +240,7 @@ def _checked(documents: object, settings: Settings) -> tuple[Document, ...]:
         size += len(checked[-1].content)
         if size > settings.max_context_chars:
             raise InputError(
-                f"context is longer than the limit of {settings.max_context_chars:,} characters (Settings.max_context_chars)"
+                f"context is longer than the limit of {settings.max_context_chars:,} characters "
+                "(Settings.max_context_chars)"
             )
     return tuple(checked)

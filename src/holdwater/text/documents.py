@@ -94,7 +94,8 @@ class _Plain:
         if self._room < 0:
             limit = self._settings.max_context_chars
             raise InputError(
-                f"{self._argument} is longer than the limit of {limit:,} characters (Settings.max_context_chars)"
+                f"{self._argument} is longer than the limit of {limit:,} characters "
+                "(Settings.max_context_chars)"
             )
         if isinstance(item, BaseModel):
             item = dict(item)

@@ -22,7 +22,8 @@ _SPECIAL = regex.compile(
 )
 _THINK_TAG = regex.compile(rf"(?<!`)<(?P<closing>/)?{_THINK}>")
 _HTML_TAG = r"</?(?:br|b|i|u|p|em|strong|sup|sub|li|ul|ol|span|div)\b[^<>\n]{0,200}>"
-_LINK = r"(?P<open>!?\[)[^\[\]\n]{0,300}(?P<middle>\]\()(?:[^\s()]|\([^\s()]{0,100}\)){1,2000}(?P<close>(?: \"[^\"\n]{0,100}\")?\))"
+_LINK = r"(?P<open>!?\[)[^\[\]\n]{0,300}(?P<middle>\]\()"
+_LINK += r"(?:[^\s()]|\([^\s()]{0,100}\)){1,2000}(?P<close>(?: \"[^\"\n]{0,100}\")?\))"
 _INLINE_MARKUP = regex.compile(f"{_HTML_TAG}|{_LINK}")
 _NOT_NEWLINE = regex.compile(r"[^\n]")
 

@@ -16,21 +16,26 @@ from holdwater.lang import Language, fold
 _LETTER = r"[\p{L}\p{M}\u00ad]"
 _URL = r"""(?i:https?://|www\.)[^\s<>"“”`*|\[\]]{0,2000}[\w/=#&%+~-]"""
 _HOST = r"(?:[a-zA-Z\d-]{1,63}\.){1,5}(?:com|org|net|edu|gov|io|vn|info|dev|app|ai|co|uk|example)\b"
-_ADDRESS = rf"(?=[\w+-]{{1,64}}+[.@]\w)(?:[\w.+-]{{1,64}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,5}}|{_HOST}(?:/[\w./?=&%#~-]{{0,2000}}[\w/])?)"
+_EMAIL = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}"
+_ADDRESS = rf"(?=[\w+-]{{1,64}}+[.@]\w)(?:{_EMAIL}|{_HOST}(?:/[\w./?=&%#~-]{{0,2000}}[\w/])?)"
 _PHONE = (
     r"\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,5}(?<=\d{2})(?<=[\d .()-]{10})"
     r"|(?:\(0\d{1,3}\) ?|0\d{1,3}[ .-])\d{3,4}[ .-]\d{3,4}"
     r"|(?:1-)?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}"
     r"|1[89]00(?:[ .]\d{2,4}){1,3}(?<=[\d .]{9})"
 )
-_NUMBER = r"[1-9]\d{0,2}(?:[ \u00a0\u202f]000|[\u00a0\u202f]\d{3}| \d{3}(?= \d{3})){1,5}(?:(?<= \d{3}) \d{3})?(?!\d)|\d{1,40}(?:[.,]\d{1,40}){0,8}"
+_SPACED_GROUP = r"[ \u00a0\u202f]000|[\u00a0\u202f]\d{3}| \d{3}(?= \d{3})"
+_NUMBER = rf"[1-9]\d{{0,2}}(?:{_SPACED_GROUP}){{1,5}}(?:(?<= \d{{3}}) \d{{3}})?(?!\d)"
+_NUMBER += r"|\d{1,40}(?:[.,]\d{1,40}){0,8}"
 _AFTER_DIGIT = rf"(?<=\d){_LETTER}{{1,64}}"
 _IDENTIFIER = (
     r"(?![AP]M-)(?<!\d-)\p{Lu}[A-Za-z]{0,15}(?:-[A-Z]{1,8})?-\d{1,20}(?:[A-Z]|[.-]\d|-[A-Z]|\d){0,30}"
 )
 _DOTTED_ACRONYM = r"(?![AP]\.M\b)[A-Z](?:\.[A-Z]){1,5}(?!\w)"
-_WORD = rf"\p{{L}}{_LETTER}{{0,64}}(?:\d{{1,30}}(?:\.\d{{1,8}}){{0,4}}{_LETTER}{{0,30}}){{0,8}}(?:['’]{_LETTER}{{1,12}})?"
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}][\p{Lo}\p{Lm}\p{M}]{0,200}"  # digits stand inside a run
+_DIGITS_INSIDE = rf"\d{{1,30}}(?:\.\d{{1,8}}){{0,4}}{_LETTER}{{0,30}}"
+_WORD = rf"\p{{L}}{_LETTER}{{0,64}}(?:{_DIGITS_INSIDE}){{0,8}}(?:['’]{_LETTER}{{1,12}})?"
+# These scripts have no spaces, so digits stand inside a run.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}][\p{Lo}\p{Lm}\p{M}]{0,200}"
 _LATEX_COMMAND = r"\\[a-zA-Z]{2,20}"
 _MARK = r"[^\s\x1c-\x1f*_`#\\\p{Cf}\p{M}]\p{M}{0,8}"
 TOKEN = regex.compile(

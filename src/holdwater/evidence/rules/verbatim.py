@@ -17,7 +17,7 @@ _ALTERED = 70
 
 
 def link_doubts(alignment: Alignment) -> Iterator[Doubt]:
-    """A URL or email address that no source has. It is checked wherever it stands, even in an offer of help."""
+    """A URL or email address that no source has. It is checked even in an offer of help."""
     sentence, context = alignment.sentence, alignment.context
     for index, kind in enumerate(sentence.kinds) if "link" in sentence.kinds else ():
         link = sentence.stems[index]

@@ -59,8 +59,8 @@ class _Checker:
     def line(self, row: list[Symbol], language: Language) -> Iterator[Finding]:
         definitions = self._definitions
         if definitions.known:
-            for name, side in definitions.quotations(row, language):
-                yield from self._misquotation(name, side, language)
+            for quoted, side in definitions.quotations(row, language):
+                yield from self._misquotation(quoted, side, language)
             row = definitions.with_names(row)
         name: str | None = None
         last: Side | None = None
@@ -158,7 +158,7 @@ def _is_checkable(left: Side, sign: Symbol, right: Side) -> bool:
 
 
 def _names_a_part(equality: Equality) -> bool:
-    """ "5 pizzas = 4 + 1" and "so 1% is equal to $450 / 90" name what is worked out; "4/7 = $24" says what it is worth."""
+    """ "5 pizzas = 4 + 1" names what is worked out, and "4/7 = $24" says what a part is worth."""
     left, sign, right, opening = equality
     if left is None or right is None or opening is None:
         return False

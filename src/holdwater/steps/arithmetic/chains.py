@@ -41,7 +41,7 @@ class Equality(NamedTuple):
     sign: Symbol
     right: Side | None
     opening: Sequence[Symbol] | None
-    """For the first equality of a chain, the symbols before its sign; `None` for one that continues a chain."""
+    """For the first equality of a chain, the symbols before its sign; `None` for a later one."""
 
 
 def equalities(row: list[Symbol], language: Language) -> Iterator[Equality]:
@@ -82,13 +82,16 @@ def _with_units(row: list[Symbol], language: Language) -> list[Symbol]:
             if is_article or (is_measure and symbol.text in words("unit_letters")):
                 symbol = symbol._replace(kind="word")
         elif (
-            symbol.kind == "word"
-            and is_tight
-            and previous.kind in ("number", "close")
-            and len(symbol.text) < 4
+            (
+                symbol.kind == "word"
+                and is_tight
+                and previous.kind in ("number", "close")
+                and len(symbol.text) < 4
+            )
+            and not language.units.at([symbol.text], 0)
+            and symbol.text not in language.table("scales")
         ):
-            if not language.units.at([symbol.text], 0) and symbol.text not in language.table("scales"):
-                symbol = symbol._replace(kind="unknown")
+            symbol = symbol._replace(kind="unknown")
         found.append(symbol)
     return found
 

@@ -142,7 +142,7 @@ class _Parser:
             raise UnreadableError
         if exponent.denominator == 1:
             return base**exponent.numerator
-        if base < 0 or max(1, abs(exponent)) * size > _MOST_BITS / 4:
+        if base < 0 or max(Fraction(1), abs(exponent)) * size > _MOST_BITS / 4:
             raise UnreadableError
         self.is_rough = True
         return Fraction(float(base) ** float(exponent))

@@ -134,7 +134,7 @@ def _converts_silently(left: Side, right: Side, one: Amount, other: Amount) -> b
 
 
 def _in_terms_of(left: Side, right: Side, language: Language, names: Mapping[str, Fraction]) -> Fraction:
-    """The value of the left side in the unit, scale or percent that a lone number on the right is written in."""
+    """The left side in the unit, scale or percent that a lone number on the right is written in."""
     one, other = (evaluate(side.symbols, language, Convention(), names) for side in (left, right))
     is_converted = len(one.units) == len(other.units) == 1 and one.units[0].kind == other.units[0].kind
     value = (

@@ -24,7 +24,8 @@ Kind = Literal[
 ]
 
 _SYMBOL = regex.compile(
-    r"(?P<skip>\\(?:left|right|[bB]igg?[lr]?|displaystyle|boxed|mathbf|[,;:! ])(?![a-zA-Z])|\\[,;:! ]|[&~]|(?<!\d)\*\*|\*\*(?!\d))"
+    r"(?P<skip>\\(?:left|right|[bB]igg?[lr]?|displaystyle|boxed|mathbf|[,;:! ])(?![a-zA-Z])"
+    r"|\\[,;:! ]|[&~]|(?<!\d)\*\*|\*\*(?!\d))"
     r"|\\(?:text|mathrm|textbf|mbox)\s?\{(?P<text>[^{}]{0,80})\}"
     r"|(?P<stop>\\\\|\\[\[\]()]|\$\$|\\q?quad|\\(?:begin|end)\{[a-z*]{1,20}\}|\\(?:Rightarrow|implies)|=>|->|[⇒→])"
     r"|(?P<unknown>[<>!]=|==|\d{1,2}(?::\d\d)+|\.\.\.|\d+\.?\d*e[-+]?\d+)"
@@ -63,7 +64,7 @@ class Symbol(NamedTuple):
 
 
 def symbols(text: str, span: Span, language: Language) -> list[Symbol]:
-    """The symbols of a stretch of text, with operators in words ("divided by") and the "x" of "3 x 4" read."""
+    """The symbols of a stretch of text. "Divided by" and the "x" of "3 x 4" are operators."""
     row = list(_scan(text, span))
     keys, named = [symbol.text for symbol in row], language.phrases("operators")
     found: list[Symbol] = []

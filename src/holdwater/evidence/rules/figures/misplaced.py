@@ -50,7 +50,7 @@ def misplaced(figure: Figure, others: Sequence[Figure]) -> Doubt | None:
     is_clear = (
         toward >= 0.3
         and away <= 0.1 * toward
-        and (is_unused or (signals["row"] and not away))
+        and (is_unused or (bool(signals["row"]) and not away))
         and figure.is_all_about(rival.passage)
     )
     return figure.doubt("misplaced", is_clear and not any(map(signals.get, _EXCUSES)), signals, rival)

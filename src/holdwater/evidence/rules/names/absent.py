@@ -106,7 +106,7 @@ def _across_languages(alignment: Alignment, name: Extent) -> Doubt | None:
 
 
 def _may_be_translated(passage: Source, name: Extent, spelling: str) -> bool:
-    """ "Ministry of Health" always is; "Japan" is into a name with accents, and "Nhật Bản" into one without."""
+    """ "Ministry of Health" always is; "Japan" is into a name with accents, "Nhật Bản" into one without."""
     if passage.language.name_by_syllable:
         return (
             look_up(load("en"), load("en").stem(spelling.split()[0])).word_class == "n"

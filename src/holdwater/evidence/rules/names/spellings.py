@@ -133,7 +133,7 @@ def _first_letters(
 
 
 def _is_variant(alignment: Alignment, index: int) -> bool:
-    """Whether a word is a source's name as initials, by a listed alias, cut short, or with a slip of the pen."""
+    """Whether a word is a source's name as initials, by a listed alias, cut short, or misspelled."""
     sentence = alignment.sentence
     language, key = sentence.language, sentence.keys[index]
     if sentence.capitals[index] == 2 and _is_abbreviated(alignment, (index, index + 1)):
