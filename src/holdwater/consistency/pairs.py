@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from holdwater.consistency import events, objects, parallels
+from holdwater.consistency import events, measures, objects, parallels
 from holdwater.consistency.groups import groups_with
 from holdwater.consistency.slots import Slot
 from holdwater.consistency.statements import statements_of
@@ -16,6 +16,7 @@ from holdwater.text.response import Sentence
 
 Relation = Literal["contradiction", "possible_contradiction", "redundancy"]
 _RANKS = {"contradiction": 0, "possible_contradiction": 1, "redundancy": 2}
+_CLASHES = {"event": events.clash, "measure": measures.clash}
 _MOST_COMPARED = 12
 
 
@@ -42,6 +43,7 @@ def related_pairs(claims: list[Sentence], settings: Settings, *, every_pair: boo
         for slot in chain(
             parallels.parallel_slots(statement),
             events.event_slots(statement),
+            measures.measure_slots(statement),
             objects.object_slots(statement),
         ):
             by_key[slot.key].append(slot)
@@ -85,7 +87,7 @@ def _in_one_scope(earlier: Slot, later: Slot) -> bool:
 def _relation(earlier: Slot, later: Slot) -> Relation | None:
     if earlier.rule == "object":
         return "possible_contradiction" if objects.clash(earlier, later) else None
-    if (events.clash if earlier.rule in ("event", "measure") else parallels.clash)(earlier, later):
+    if _CLASHES.get(earlier.rule, parallels.clash)(earlier, later):
         return "contradiction"
     return (
         "redundancy"

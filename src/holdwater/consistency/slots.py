@@ -28,6 +28,15 @@ class Slot(NamedTuple):
     def words(self) -> tuple[str, ...]:
         return self.statement.sentence.stems[self.first : self.last]
 
+    @property
+    def is_another_time(self) -> bool:
+        """Whether a word such as "rebuilt" or "originally" comes before it, outside any name."""
+        sentence, opening = self.statement.sentence, self.statement.indexes[0]
+        found = sentence.language.phrases("again").find(sentence.keys[: self.first])
+        return any(
+            start == opening or (start > opening and not sentence.capitals[start]) for _, start, _ in found
+        )
+
 
 def values_clash(one: Value, other: Value) -> bool:
     """Whether two values of one thing cannot both hold, after rounding, ranges and bounds."""
@@ -64,31 +73,52 @@ def _interval(value: Value) -> tuple[float, float]:
 
 def names_clash(one: Slot, other: Slot) -> bool:
     """Whether two names are not one, nor a town and its country."""
-    for own, theirs in (one, other), (other, one):
-        sentence = theirs.statement.sentence
-        words, elsewhere = set(map(unaccented, own.words)), set(map(unaccented, sentence.terms))
-        if sentence.language.name_by_syllable and len(own.words) > 1:
-            if unaccented("".join(own.words[-2:])) in elsewhere:
-                return False
-        elif words <= elsewhere or (
-            len(words) > 1
-            and unaccented(own.words[-1]) == unaccented(theirs.words[0])
-            and len(theirs.words) == 1
-        ):
-            return False
-        if (
-            "".join(word[0] for word in own.words) in theirs.words
-            or unaccented("".join(own.words)) in elsewhere
-        ):
-            return False
-        related = sentence.language.related.get("".join(own.words))
-        if related and not related.synonyms.isdisjoint(sentence.terms):
-            return False
-    return _region(one) == _region(other)
+    if _names(one, other) or _names(other, one):
+        return False
+    own, theirs = _regions(one), _regions(other)
+    first = next(iter(own)), next(iter(theirs))
+    return first[0] == first[1] or any(
+        own[size] != theirs[size] for size in own.keys() & theirs.keys() if size
+    )
 
 
-def _region(slot: Slot) -> str:
-    """ "continent", "country", "state", or nothing for any smaller place and for other names."""
+def _names(slot: Slot, other: Slot) -> bool:
+    """Whether the other slot's name, or what follows it before the next event, holds this slot's."""
+    sentence = other.statement.sentence
+    events = (start for _, start, _ in sentence.language.phrases("events").find(sentence.keys))
+    last = next((start for start in events if start >= other.last), len(sentence.keys))
+    terms = {*sentence.stems[other.first : last], *sentence.pairs[other.first : last - 1]}
+    plain, words = set(map(unaccented, terms)), list(map(unaccented, slot.words))
+    if sentence.language.name_by_syllable and len(words) > 1:
+        is_there = "".join(words[-2:]) in plain
+    else:
+        is_there = plain.issuperset(words) or [words[-1]] == list(map(unaccented, other.words))
+    related = sentence.language.related.get("".join(slot.words))
+    is_alias = related is not None and not related.synonyms.isdisjoint(terms)
+    return (
+        is_there or is_alias or "".join(words) in plain or "".join(word[0] for word in words) in other.words
+    )
+
+
+def _end_of_list(slot: Slot) -> int:
+    """Past the names that follow a slot's own with no other word between: "Hue, Vietnam", "Lee and Kim"."""
+    sentence, last = slot.statement.sentence, slot.last
+    for first, end in slot.statement.all_names:
+        between = (i for i in range(last, first) if sentence.is_content[i])
+        if last <= first <= last + 4 and sum(1 for _ in between) <= 2 * sentence.language.name_by_syllable:
+            last = end
+    return last
+
+
+def _regions(slot: Slot) -> dict[str, str]:
+    """The places in a slot's list by size: "continent", "country", "state", or nothing for any other name."""
     sentence = slot.statement.sentence
-    found = sentence.language.phrases("regions").at(sentence.keys, slot.first)
-    return found[0] if found and found[1] >= slot.last else ""
+    regions: dict[str, str] = {}
+    for first, last in [(slot.first, slot.last), *slot.statement.all_names]:
+        if slot.first <= first < _end_of_list(slot):
+            found = sentence.language.phrases("regions").at(sentence.keys, first)
+            size = found[0] if found and found[1] >= last else ""
+            name = "".join(sentence.stems[first:last])
+            related = sentence.language.related.get(name)
+            regions[size] = regions.get(size) or min([name, *(related.synonyms if related else ())])
+    return regions

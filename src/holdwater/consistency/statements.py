@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from holdwater.consistency.groups import Groups, Member
 from holdwater.consistency.subjects import is_command, verb_in
-from holdwater.evidence.rules.names.spellings import proper_names
+from holdwater.evidence.rules.names.spellings import is_ordinary, proper_names
 from holdwater.text.clauses import Clause
 from holdwater.text.lazy import lazy
 from holdwater.text.response import Sentence
 from holdwater.text.values import Value
+from holdwater.text.values.model import DATE
 
 _MOST_WORDS = 80
 """A longer statement has too many qualifiers to be set against another."""
@@ -77,7 +78,9 @@ class Statement:
     def _antecedent(self, setting: Setting) -> frozenset[str]:
         sentence = self.sentence
         if sentence.key(self.first - 1) in sentence.language.words("relatives"):  # "won by Lee, who beat Kim"
-            names = [name for name in proper_names(sentence) if self.first - 8 < name[1] < self.first]
+            if sentence.has("descriptions", 0, self.first) and sentence.key(self.first - 2) != ",":
+                return setting.subject  # "Lee was a painter who ..."
+            names = [name for name in self.all_names if self.first - 8 < name[1] < self.first]
             return frozenset(sentence.stems[slice(*names[0])] if names else [f"<{self.claim} {self.first}>"])
         return setting.subject or UNNAMED
 
@@ -94,7 +97,7 @@ class Statement:
             and not (
                 value.is_bare
                 and not value.noun
-                and value.readings[-1].kind != "date"
+                and value.readings[-1].kind != DATE
                 and self._follows_a_noun(value)
             )
             and not any(member.first <= value.first < member.last for member in self.members)
@@ -112,8 +115,13 @@ class Statement:
         )
 
     @lazy
+    def all_names(self) -> list[tuple[int, int]]:
+        """Those of the whole sentence."""
+        return proper_names(self.sentence)
+
+    @lazy
     def names(self) -> list[tuple[int, int]]:
-        return [name for name in proper_names(self.sentence) if self.first <= name[0] < self.last]
+        return [name for name in self.all_names if self.first <= name[0] < self.last]
 
     @lazy
     def terms(self) -> dict[int, str]:
@@ -144,6 +152,43 @@ class Statement:
                 )
         return terms
 
+    def terms_in(self, first: int, last: int) -> frozenset[str]:
+        """The terms of some of its words, without those that only dress a measure: "seating", "people"."""
+        keys, light = self.sentence.keys, self.sentence.language.words("light_measures")
+        return frozenset(term for i, term in self.terms.items() if first <= i < last and keys[i] not in light)
+
+    @lazy
+    def description(self) -> frozenset[str]:
+        """What it calls its subject: the "stone mill" of "Oak Hall is a stone mill in Kent"."""
+        sentence = self.sentence
+        start = sentence.skip("descriptions", self.verb) if self.verb else 0
+        ends = (i for i in range(start, self.last) if not sentence.is_content[i] and sentence.keys[i] != "-")
+        return frozenset(sentence.stems[start : next(ends, self.last)] if start else ())
+
+    def speaks_of(self, earlier: "Statement") -> bool:
+        """Whether its subject is that of an earlier statement, perhaps in fewer or more words."""
+        if self.subject == earlier.subject:
+            return True
+        if earlier.subject == UNNAMED:
+            return self.claim == earlier.claim + 1
+        if self.claim == earlier.claim + 1 and self.subject and self.subject <= earlier.description:
+            return True
+        shorter, longer = sorted((earlier, self), key=lambda statement: len(statement.subject))
+        sentence = longer.sentence
+        if sentence.language.name_by_syllable or longer.is_anaphoric or not shorter.subject < longer.subject:
+            return False
+        words = [i for i in range(longer.first, longer.verb or 0) if sentence.stems[i] in longer.own_subject]
+        extra = [i for i in words if sentence.stems[i] not in shorter.subject]
+        if not extra:
+            return False
+        if extra == words[:1] and all(sentence.capitals[i] for i in words):
+            return not is_ordinary(sentence, words[0])  # a given name
+        # "The medals in this class" are "the medals", and "the old mill" is next called "the mill".
+        is_shortened = (
+            shorter is self and self.claim == earlier.claim + 1 and _keeps_head(sentence, words, extra)
+        )
+        return is_shortened or sentence.key(extra[0] - 1) in sentence.language.words("pointers")
+
     @lazy
     def background(self) -> frozenset[str]:
         """The terms that it takes from elsewhere: its headings, and the subject that a pronoun stands for."""
@@ -159,7 +204,9 @@ class Statement:
             topic |= above.content if above else {f"<row {self.claim}>"}
         if not topic.isdisjoint(sentence.language.words("step_labels")):
             topic = frozenset(term for term in topic if not term.isdigit())
-        return (topic - sentence.language.stems("empty_headings")) | (self.subject - self.own_subject)
+        labels = (sentence.stems[i] for i in sentence.code if i < self.first and sentence.is_content[i])
+        topic -= sentence.language.stems("empty_headings")
+        return topic.union(labels, self.subject - self.own_subject)
 
     @lazy
     def is_denied(self) -> bool:
@@ -200,6 +247,12 @@ class Statement:
         return self.sentence.has("additive", self.indexes[0], self.last)
 
 
+def _keeps_head(sentence: Sentence, words: list[int], dropped: list[int]) -> bool:
+    """Whether a subject still names the same thing without some words: not "Lee" for "Lee's son"."""
+    head = next(i for i in words if i + 1 not in words and sentence.key(i + 1) != "-")
+    return head not in dropped and not any(sentence.keys[i].endswith("'s") for i in words if i < head)
+
+
 def statements_of(claims: list[Sentence], groups: Groups) -> Iterator[Statement]:
     setting = Setting()
     for number, sentence in enumerate(claims):
@@ -233,12 +286,13 @@ def _parts(sentence: Sentence) -> tuple[range, list[Clause]]:
     start = _after_label(sentence)
     clauses = [Clause(max(start, first), last) for first, last in sentence.claims if last > start]
     fronted = 0
-    while fronted < len(clauses) - 1 and sentence.has("fronting", *_head(sentence, clauses[fronted])):
+    while fronted < len(clauses) - 1 and _is_fronted(sentence, clauses, fronted):
         fronted += 1
     parts: list[Clause] = []
     for clause in clauses[fronted:]:
         first, last = sentence.trimmed(clause)
-        first += sentence.keys[first] in sentence.language.words("relatives") and first + 1 < last
+        is_relative = sentence.keys[first] in sentence.language.words("relatives")
+        first += (is_relative or dates_back(sentence, first + 1)) and first + 1 < last
         if parts and not _opens_statement(sentence, clause, first):
             parts[-1] = Clause(parts[-1].first, last)
         else:
@@ -246,9 +300,13 @@ def _parts(sentence: Sentence) -> tuple[range, list[Clause]]:
     return range(start, parts[0].first) if fronted else range(0), parts
 
 
-def _head(sentence: Sentence, clause: Clause) -> tuple[int, int]:
-    first = sentence.trimmed(clause)[0]
-    return first, first + 1 + sentence.language.name_by_syllable
+def _is_fronted(sentence: Sentence, clauses: list[Clause], position: int) -> bool:
+    """ "If you fly," or "In Hue,"; or the "Vietnam" of "In Hue, Vietnam, the rain ..."."""
+    first, last = sentence.trimmed(clauses[position])
+    if sentence.has("fronting", first, first + 1 + sentence.language.name_by_syllable):
+        return True
+    region = sentence.language.phrases("regions").at(sentence.keys, first)
+    return position > 0 and region is not None and region[1] == last
 
 
 def _after_label(sentence: Sentence) -> int:
@@ -259,7 +317,7 @@ def _after_label(sentence: Sentence) -> int:
 
 def _opens_statement(sentence: Sentence, clause: Clause, first: int) -> bool:
     opener = set(sentence.keys[clause.first : first])
-    if ";" in opener:
+    if ";" in opener or dates_back(sentence, first):
         return True
     if opener.isdisjoint(sentence.language.words("joiners") | sentence.language.words("relatives")):
         return False
@@ -268,14 +326,21 @@ def _opens_statement(sentence: Sentence, clause: Clause, first: int) -> bool:
     return verb is not None or is_bare_verb
 
 
+def dates_back(sentence: Sentence, first: int) -> bool:
+    """Whether the words from `first` on say what happened at the date before them: "1990, when it closed"."""
+    ends = (first - 1, first - 2)
+    is_after_a_date = any(value.last in ends and value.readings[-1].kind == DATE for value in sentence.values)
+    return sentence.key(first - 1) in sentence.language.words("time_relatives") and is_after_a_date
+
+
 def _is_firm(statement: Statement) -> bool:
     """Whether it says how things are: no guess, command or calculation, and not only of "some"."""
     sentence = statement.sentence
-    if (
-        len(statement.indexes) > _MOST_WORDS
-        or "=" in sentence.keys
-        or sentence.has("loose", statement.indexes[0], statement.last)
-    ):
+    guesses = sentence.language.phrases("loose").find(sentence.keys[: statement.last])
+    is_guess = any(
+        start >= statement.indexes[0] and start not in sentence.in_values for _, start, _ in guesses
+    )
+    if is_guess or len(statement.indexes) > _MOST_WORDS or "=" in sentence.keys:
         return False
     return ":" in sentence.keys[statement.first : statement.last] or not is_command(
         sentence, statement.first, statement.verb
