@@ -7,9 +7,9 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from holdwater.consistency import events, measures, objects, parallels
+from holdwater.consistency.discourse import statements_of
 from holdwater.consistency.groups import groups_with
 from holdwater.consistency.slots import Slot
-from holdwater.consistency.statements import statements_of
 from holdwater.parallel import mapped
 from holdwater.settings import Settings
 from holdwater.text.response import Sentence
@@ -81,6 +81,10 @@ def _in_one_scope(earlier: Slot, later: Slot) -> bool:
     """ "The price is $10" after a word on Basic, and "the price is $20" after one on Pro, are two prices."""
     one, other = earlier.statement, later.statement
     is_named = any(first < (one.verb or 0) for first, _ in one.names)
+    if other.claim > one.claim + 1 and one.sentence.has("running_totals", one.first, one.last):
+        return False
+    if one.option != other.option:
+        return is_named
     return is_named or one.is_anaphoric or not one.scope or other.scope <= one.scope | one.sentence.content
 
 

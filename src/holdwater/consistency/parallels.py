@@ -6,7 +6,7 @@ from holdwater.consistency.slots import Slot, names_clash, values_clash
 from holdwater.consistency.statements import Statement
 from holdwater.evidence.lexicon import look_up
 from holdwater.text.values import Value
-from holdwater.text.values.model import CALENDAR
+from holdwater.text.values.model import CALENDAR, NUMBER
 
 Frame = frozenset[object]
 
@@ -51,10 +51,14 @@ def _term(value: Value) -> object:
 def _is_condition(statement: Statement, value: Value) -> bool:
     """Whether the value says when or for whom the statement holds: "orders over $50", "rose in 2023"."""
     sentence = statement.sentence
-    if value.weak and (
-        value.last < statement.last
-        and sentence.is_content[value.last]
-        and not sentence.language.name_by_syllable
+    if (
+        value.weak
+        and value.kind != NUMBER
+        and (
+            value.last < statement.last
+            and sentence.is_content[value.last]
+            and not sentence.language.name_by_syllable
+        )
     ):
         return True  # "the monthly fee"
     is_in_subject = statement.verb is not None and statement.first < value.first < statement.verb

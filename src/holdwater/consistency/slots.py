@@ -57,6 +57,8 @@ def values_clash(one: Value, other: Value) -> bool:
         return False  # a monthly and a yearly price
     if one.kind != other.kind:  # two currencies may be one price
         return one.numerals == other.numerals or one.readings[0].family != "money"
+    if one.is_limit and one.bound == other.bound:  # two ceilings, or two floors
+        return True
     (low, high), (other_low, other_high) = _interval(one), _interval(other)
     return one.per != other.per or high < other_low or other_high < low
 

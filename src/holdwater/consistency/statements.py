@@ -1,10 +1,9 @@
 """A response as statements: each a subject, what is said of it, and the conditions on that."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from holdwater.consistency.groups import Groups, Member
-from holdwater.consistency.subjects import is_command, verb_in
+from holdwater.consistency.groups import Member
+from holdwater.consistency.subjects import verb_in
 from holdwater.evidence.rules.names.spellings import is_ordinary, proper_names
 from holdwater.text.clauses import Clause
 from holdwater.text.lazy import lazy
@@ -12,9 +11,6 @@ from holdwater.text.response import Sentence
 from holdwater.text.values import Value
 from holdwater.text.values.model import DATE
 
-_MOST_WORDS = 80
-"""A longer statement has too many qualifiers to be set against another."""
-_SCOPE_LASTS = 3
 UNNAMED = frozenset({"<it>"})
 """The subject of a pronoun that points to something before the response."""
 
@@ -27,6 +23,10 @@ class Setting(NamedTuple):
     scope: frozenset[str] = frozenset()
     """The names that were last spoken of: whose price "the price" is."""
     age: int = 0
+    recent: tuple[frozenset[str], ...] = ()
+    """The last few subjects, the latest first: what "this plan" may mean."""
+    option: int = 0
+    """Goes up with each "or you could ..."."""
 
 
 class Statement:
@@ -46,7 +46,7 @@ class Statement:
         self.first, self.last = words
         self.indexes = (*opening, *range(*words))
         """Its words, after those that open the sentence for all its statements: "If you fly, ..."."""
-        self.scope = setting.scope
+        self.scope, self.option = setting.scope, setting.option
         self.members = [member for member in members if words.holds(member.first)]
         opens_with_verb = (
             self.first > 0 and sentence.keys[self.first].endswith("ed") and not sentence.capitals[self.first]
@@ -55,8 +55,16 @@ class Statement:
         # In "Lee, a painter, was born", what stands between the commas is no part of the subject.
         end = min(self.verb or self.first, sentence.clause_at(self.first).last)
         self.own_subject = frozenset(sentence.stems[i] for i in range(self.first, end) if self._is_content(i))
-        self.is_anaphoric = self._points_back(is_first=self.first == (opening.stop or _after_label(sentence)))
+        self.is_anaphoric = self._points_back(
+            is_first=self.first == (opening.stop or after_preamble(sentence))
+        )
         self.subject = self.own_subject | (self._antecedent(setting) if self.is_anaphoric else frozenset())
+        if self.own_subject and self._is_demonstrative(end):
+            self.subject = next((known for known in setting.recent if known >= self.subject), self.subject)
+
+    def _is_demonstrative(self, end: int) -> bool:
+        place = end - 1 if self.sentence.language.name_by_syllable else self.first
+        return self.sentence.keys[place] in self.sentence.language.words("pointers")
 
     def _is_content(self, index: int) -> bool:
         """In a sentence of capitals, "THE" is no acronym."""
@@ -93,7 +101,7 @@ class Statement:
             for value in sentence.values
             if value.first in inside
             and value.first == value.extent[0]
-            and not (value.weak and value.is_bare)
+            and not (value.weak and value.is_bare and not self._counts(value))
             and not (
                 value.is_bare
                 and not value.noun
@@ -102,6 +110,15 @@ class Statement:
             )
             and not any(member.first <= value.first < member.last for member in self.members)
         ]
+
+    def _counts(self, value: Value) -> bool:
+        """Whether a word such as "one" is a number here: "has one bedroom"."""
+        is_number = self.sentence.keys[value.first] not in self.sentence.language.words("never_counting")
+        return (
+            is_number
+            and bool(value.noun)
+            and self.sentence.key(value.first - 1) in self.sentence.language.words("having")
+        )
 
     def _follows_a_noun(self, value: Value) -> bool:
         before = value.first - 1
@@ -253,79 +270,6 @@ def _keeps_head(sentence: Sentence, words: list[int], dropped: list[int]) -> boo
     return head not in dropped and not any(sentence.keys[i].endswith("'s") for i in words if i < head)
 
 
-def statements_of(claims: list[Sentence], groups: Groups) -> Iterator[Statement]:
-    setting = Setting()
-    for number, sentence in enumerate(claims):
-        if sentence.block.kind == "item" and not sentence.before and sentence.lead_in is not None:
-            setting = setting._replace(subject=frozenset())  # "it" in a list is what the list is about
-        members = list(groups.members(sentence))
-        opening, parts = _parts(sentence)
-        leading: frozenset[str] | None = None
-        for part in parts:
-            statement = Statement(number, sentence, part, opening, setting, members)
-            if statement.subject and leading is None:
-                leading = statement.subject
-                setting = setting._replace(subject=leading)
-            if _is_firm(statement):
-                yield statement
-        if leading is None:
-            setting = setting._replace(subject=sentence.content)
-        setting = _after(sentence, setting)
-
-
-def _after(sentence: Sentence, setting: Setting) -> Setting:
-    names = frozenset(stem for first, last in proper_names(sentence) for stem in sentence.stems[first:last])
-    is_title = len(sentence.keys) < 5 and not sentence.values and sentence.keys[-1] != "."
-    if names or is_title:
-        return Setting(setting.subject, names or sentence.content)
-    return setting._replace(age=setting.age + 1) if setting.age < _SCOPE_LASTS else Setting(setting.subject)
-
-
-def _parts(sentence: Sentence) -> tuple[range, list[Clause]]:
-    """The words that open the sentence before its subject, and the statements that follow."""
-    start = _after_label(sentence)
-    clauses = [Clause(max(start, first), last) for first, last in sentence.claims if last > start]
-    fronted = 0
-    while fronted < len(clauses) - 1 and _is_fronted(sentence, clauses, fronted):
-        fronted += 1
-    parts: list[Clause] = []
-    for clause in clauses[fronted:]:
-        first, last = sentence.trimmed(clause)
-        is_relative = sentence.keys[first] in sentence.language.words("relatives")
-        first += (is_relative or dates_back(sentence, first + 1)) and first + 1 < last
-        if parts and not _opens_statement(sentence, clause, first):
-            parts[-1] = Clause(parts[-1].first, last)
-        else:
-            parts.append(Clause(first, last))
-    return range(start, parts[0].first) if fronted else range(0), parts
-
-
-def _is_fronted(sentence: Sentence, clauses: list[Clause], position: int) -> bool:
-    """ "If you fly," or "In Hue,"; or the "Vietnam" of "In Hue, Vietnam, the rain ..."."""
-    first, last = sentence.trimmed(clauses[position])
-    if sentence.has("fronting", first, first + 1 + sentence.language.name_by_syllable):
-        return True
-    region = sentence.language.phrases("regions").at(sentence.keys, first)
-    return position > 0 and region is not None and region[1] == last
-
-
-def _after_label(sentence: Sentence) -> int:
-    """Where the sentence goes on after "Step 2:"."""
-    is_label = sentence.keys[0] in sentence.language.words("step_labels") and sentence.kind(2) == "mark"
-    return 3 if is_label else 0
-
-
-def _opens_statement(sentence: Sentence, clause: Clause, first: int) -> bool:
-    opener = set(sentence.keys[clause.first : first])
-    if ";" in opener or dates_back(sentence, first):
-        return True
-    if opener.isdisjoint(sentence.language.words("joiners") | sentence.language.words("relatives")):
-        return False
-    verb = verb_in(sentence, first, clause.last)
-    is_bare_verb = sentence.keys[first].endswith("ed") and not sentence.capitals[first]
-    return verb is not None or is_bare_verb
-
-
 def dates_back(sentence: Sentence, first: int) -> bool:
     """Whether the words from `first` on say what happened at the date before them: "1990, when it closed"."""
     ends = (first - 1, first - 2)
@@ -333,15 +277,12 @@ def dates_back(sentence: Sentence, first: int) -> bool:
     return sentence.key(first - 1) in sentence.language.words("time_relatives") and is_after_a_date
 
 
-def _is_firm(statement: Statement) -> bool:
-    """Whether it says how things are: no guess, command or calculation, and not only of "some"."""
-    sentence = statement.sentence
-    guesses = sentence.language.phrases("loose").find(sentence.keys[: statement.last])
-    is_guess = any(
-        start >= statement.indexes[0] and start not in sentence.in_values for _, start, _ in guesses
-    )
-    if is_guess or len(statement.indexes) > _MOST_WORDS or "=" in sentence.keys:
-        return False
-    return ":" in sentence.keys[statement.first : statement.last] or not is_command(
-        sentence, statement.first, statement.verb
-    )
+def after_preamble(sentence: Sentence, index: int = 0) -> int:
+    """Where the sentence goes on after "Step 2:" and "keep in mind that"."""
+    if (
+        not index
+        and sentence.keys[0] in sentence.language.words("step_labels")
+        and sentence.kind(2) == "mark"
+    ):
+        index = 3
+    return sentence.skip("preambles", index) or index

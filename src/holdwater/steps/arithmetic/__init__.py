@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 import regex
 from rapidfuzz.distance import Levenshtein
@@ -10,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from holdwater.lang import Language
 from holdwater.results import Finding
 from holdwater.steps.arithmetic.chains import Equality, Side, equalities
-from holdwater.steps.arithmetic.definitions import Definitions, name_in, value_of
+from holdwater.steps.arithmetic.definitions import Definitions, name_in, stated_value, value_of
 from holdwater.steps.arithmetic.judging import correct_value
 from holdwater.steps.arithmetic.symbols import Symbol, symbols
 from holdwater.text.context import Context
@@ -24,6 +25,9 @@ _LINE = regex.compile(
     regex.MULTILINE,
 )
 _ROW_BREAK = regex.compile(r"\\\\(?=\s*&?\s*(?:=|\\approx))")
+_EMPHASIS = regex.compile(
+    r"(?<![\w)*])(?P<mark>\*|__?)(?=[^\s*_])[^*_\n]{1,200}?(?<=\S)(?P<end>(?P=mark))(?![\w(*])"
+)
 _SIGNS = ("=", "≈", "\\approx")
 _LONGEST_SHOWN = 100
 # Makes a lone number a calculation, so that it is compared rather than taken for a definition.
@@ -37,6 +41,7 @@ def check_arithmetic(response: Response, context: Context) -> Iterator[Finding]:
     ):
         return
     text = _ROW_BREAK.sub("  ", blanked(response.prose, response.layout.code))
+    text = blanked(text, (span for match in _EMPHASIS.finditer(text) for span in match.span("mark", "end")))
     checker = _Checker(response)
     for line in _LINE.finditer(text):
         span = Span(*line.span("text"))
@@ -63,7 +68,7 @@ class _Checker:
                 yield from self._misquotation(quoted, side, language)
             row = definitions.with_names(row)
         name: str | None = None
-        last: Side | None = None
+        last: Equality | None = None
         for equality in equalities(row, language):
             if equality.opening is not None:
                 self._define(name, last, language)
@@ -73,17 +78,20 @@ class _Checker:
                     and equality.right
                     and not (equality.left and equality.left.calculates)
                 ):
-                    yield from self._miscopy(name or "", equality.right, language)
-                    last = equality.right
+                    yield from self._miscopy(name or "", equality, equality.right, language)
+                    last = equality
                     continue
-            last = equality.right
+            last = equality
             if self._is_asserted(equality):
                 yield from self._inequality(equality, language)
         self._define(name, last, language)
+        if last is None and (stated := stated_value(row, language)):
+            definitions.define(*stated, language, is_worked_out=False)
 
-    def _define(self, name: str | None, side: Side | None, language: Language) -> None:
-        if name:
-            self._definitions.define(name, side or Side(()), language)
+    def _define(self, name: str | None, last: Equality | None, language: Language) -> None:
+        if name and last:
+            is_worked_out = last.left is not None and last.left.calculates and not last.left.letters
+            self._definitions.define(name, last.right or Side(()), language, is_worked_out=is_worked_out)
 
     def _is_asserted(self, equality: Equality) -> bool:
         """Not so in "2 + 2 = 5 is wrong", nor in "3 × 5 = 1 (mod 7)"."""
@@ -109,14 +117,18 @@ class _Checker:
                 "arithmetic", right, value, language, left.span, expression=self._shown(left.span)
             )
 
-    def _miscopy(self, name: str, side: Side, language: Language) -> Iterator[Finding]:
-        """A name is given nearly the expression that it was given before."""
+    def _miscopy(self, name: str, equality: Equality, side: Side, language: Language) -> Iterator[Finding]:
+        """A name is given nearly the expression that it was given before, or is recalled: "since d = 5"."""
         earlier = self._definitions.known[name]
         texts = [
             [symbol.text for symbol in s.symbols if symbol.kind in ("number", "operator")]
             for s in (earlier.side, side)
         ]
-        if len(texts[0]) > 4 and Levenshtein.distance(*texts) <= len(texts[0]) / 4:
+        cues = [symbol.text for symbol in (equality.opening or ())[-4:]]
+        is_recalled = (
+            earlier.is_worked_out and not language.words("recalling").isdisjoint(cues) and not side.calculates
+        )
+        if is_recalled or (len(texts[0]) > 4 and Levenshtein.distance(*texts) <= len(texts[0]) / 4):
             yield from self._misquotation(name, side, language)
 
     def _misquotation(self, name: str, side: Side, language: Language) -> Iterator[Finding]:
@@ -150,9 +162,13 @@ def _is_checkable(left: Side, sign: Symbol, right: Side) -> bool:
         return left.calculates and (
             right.calculates or all(len(name) > 1 or name.isupper() for name in left.letters)
         )
+    operators = [(a, b) for a, b in pairwise(left.symbols) if b.kind == "operator"]
+    if any(b.text == "share" for _, b in operators):  # "3 out of 4 is 1 short" is no division
+        return right.symbols[-1].kind == "percent"
     if sign.text == "is":  # "3-5 is 4 days" and "24/7 is 1 option" calculate nothing
         return not right.calculates and any(
-            s.kind == "operator" and (s.text in "+*" or s.span.end - s.span.start > 1) for s in left.symbols
+            b.text in "+*" or b.span.end - b.span.start > 1 or (b.text == "/" and a.span.end < b.span.start)
+            for a, b in operators
         )
     return True
 

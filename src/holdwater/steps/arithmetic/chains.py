@@ -155,6 +155,7 @@ def _beginning(stretch: Sequence[Symbol], language: Language) -> Side | None:
     unit = language.units.at(words, words[:1] == ["$"]) if words else None
     scales = sum(1 for _ in _leading_scales(words, language))
     unit = language.units.at(words, scales) or unit
+    unit = None if words[:1] and words[0] in language.words("function") else unit  # "46 in all"
     return Side(
         stretch[: min(end, last + max(scales, unit[1] if unit and stretch[last].kind == "word" else 0))]
     )

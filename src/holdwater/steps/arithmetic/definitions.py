@@ -16,6 +16,7 @@ class Definition(NamedTuple):
     side: Side
     """The last side of the chain that named it."""
     value: Fraction
+    is_worked_out: bool
 
 
 class Definitions:
@@ -26,7 +27,7 @@ class Definitions:
         self.values: dict[str, Fraction] = {}
         self._variables: set[str] = set()
 
-    def define(self, name: str, side: Side, language: Language) -> None:
+    def define(self, name: str, side: Side, language: Language, *, is_worked_out: bool) -> None:
         value = value_of(side, language, self.values)
         earlier = self.known.get(name)
         # "A = 2 + 3" may be worked out later; "x = 2" and then "x = 3" are two cases.
@@ -36,7 +37,7 @@ class Definitions:
             self.known.pop(name, None)
             self.values.pop(name, None)
         else:
-            self.known[name], self.values[name] = Definition(side, value), value
+            self.known[name], self.values[name] = Definition(side, value, is_worked_out), value
 
     def with_names(self, row: list[Symbol]) -> list[Symbol]:
         """The symbols, with each known name that stands beside an operator as one letter."""
@@ -115,6 +116,16 @@ def name_in(opening: Sequence[Symbol], first_side: Side | None, language: Langua
             return None
         words.insert(0, symbol.text)
     return " ".join(words) if words and not language.words("function").issuperset(words) else None
+
+
+def stated_value(row: Sequence[Symbol], language: Language) -> tuple[str, Side] | None:
+    """A line that ends by naming a value: "Revenue is $4,200."."""
+    row = row[:-1] if row and row[-1].text == "." else row
+    if len(row) < 3 or row[-1].kind != "number":
+        return None
+    side = Side(row[-2:] if row[-2].kind == "currency" else row[-1:])
+    name = name_in(row, side, language)
+    return (name, side) if name else None
 
 
 def value_of(side: Side, language: Language, names: dict[str, Fraction]) -> Fraction | None:

@@ -105,9 +105,9 @@ class _Parser:
 
     def product(self) -> Fraction:
         total = self.signed()
-        while (sign := self.take("*", "/")) or self._is_juxtaposed():
+        while (sign := self.take("*", "/", "share")) or self._is_juxtaposed():
             factor = self.signed()
-            total = _bounded(_divided(total, factor) if sign == "/" else total * factor)
+            total = _bounded(_divided(total, factor) if sign in ("/", "share") else total * factor)
         return total
 
     def _is_juxtaposed(self) -> bool:

@@ -46,7 +46,7 @@ def _has(side: Side, *kinds: str) -> bool:
 
 
 def _divides(side: Side) -> bool:
-    return any(symbol.text == "/" or symbol.kind == "function" for symbol in side.symbols)
+    return any(symbol.text in ("/", "share") or symbol.kind == "function" for symbol in side.symbols)
 
 
 def _is_conversion(left: Side, right: Side, one: Amount, other: Amount) -> bool:

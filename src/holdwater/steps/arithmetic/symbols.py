@@ -30,17 +30,19 @@ _SYMBOL = regex.compile(
     r"|(?P<stop>\\\\|\\[\[\]()]|\$\$|\\q?quad|\\(?:begin|end)\{[a-z*]{1,20}\}|\\(?:Rightarrow|implies)|=>|->|[⇒→])"
     r"|(?P<unknown>[<>!]=|==|\d{1,2}(?::\d\d)+|\.\.\.|\d+\.?\d*e[-+]?\d+)"
     r"|(?P<number>(?:\d++(?:(?:[.,]|\{,\}|,\\!|\\,| (?=000\b))\d++)*+|(?<![\w.])\.\d++)(?:[½⅓⅔¼¾])?|[½⅓⅔¼¾])"
-    r"|(?P<operator>\*\*|[-+*/^×÷·−–⋅∗]|\\(?:times|cdot|div)(?![a-zA-Z])|(?<=[\d)] ):(?= [\d(]))"
+    r"|(?P<operator>\*\*|[-+*/^×÷·−–⋅∗]|\\(?:times|cdot|div)(?![a-zA-Z])"
+    r"|(?<=(?:[\d)]|\d ?\p{L}{1,8}) ):(?= [\d(]))"
     r"|(?P<power>[⁰¹²³⁴-⁹]++)"
     r"|(?P<open>[(\[{])|(?P<close>[)\]}])"
     r"|(?P<equals>[=≈]|\\approx)"
     r"|(?P<percent>\\?%)|(?P<currency>\\?\p{Sc})"
     r"|(?P<function>\\[dt]?frac|\\sqrt|√)"
     r"|(?P<word>\p{L}[\p{L}\p{M}]*+(?:['’-]\p{L}{2,}+|['’]\p{L})*+(?:_\{?\w{1,8}\}?)?)"
-    r"|(?P<stop>[.,;:?](?!\S)|[,;]|!(?<![\d)]!)|[\"“”—|](?<!\S\|))"
+    r"|(?P<stop>[.,;:?](?![^\s*_])|[,;]|!(?<![\d)]!)|[\"“”—|](?<!\S\|))"
     r"|(?P<unknown>\\[a-zA-Z]+|\S)"
 )
 _OPERATORS = {
+    "of": "*",
     "**": "^",
     "×": "*",
     "·": "*",
@@ -65,25 +67,40 @@ class Symbol(NamedTuple):
 
 def symbols(text: str, span: Span, language: Language) -> list[Symbol]:
     """The symbols of a stretch of text. "Divided by" and the "x" of "3 x 4" are operators."""
-    row = list(_scan(text, span))
+    row = _with_listed_operands(list(_scan(text, span)), language)
     keys, named = [symbol.text for symbol in row], language.phrases("operators")
     found: list[Symbol] = []
     index = 0
     while index < len(row):
         symbol, end = row[index], index + 1
-        if (phrase := named.at(keys, index)) and _joins_numbers(
-            found, row[phrase[1] : phrase[1] + 2], phrase[0]
-        ):
+        is_aside = symbol.text == "," and not language.words("relatives").isdisjoint(keys[end : end + 1])
+        phrase = named.at(keys, index + is_aside)
+        if phrase and _joins_numbers(found, row[phrase[1] : phrase[1] + 2], phrase[0], language):
             sign, end = phrase
             kind: Kind = "equals" if sign in ("=", "is") else "operator"
-            symbol = Symbol(
-                kind, "*" if sign == "of" else sign, Span(symbol.span.start, row[end - 1].span.end)
-            )
+            symbol = Symbol(kind, _OPERATORS.get(sign, sign), Span(symbol.span.start, row[end - 1].span.end))
         elif symbol.text in ("x", "X") and _is_times(found, symbol, row[end : end + 2]):
             symbol = Symbol("operator", "*", symbol.span)
         found.append(symbol)
         index = end
     return found
+
+
+def _with_listed_operands(row: list[Symbol], language: Language) -> list[Symbol]:
+    """ "The sum of 1, 2 and 3" as "1 + 2 + 3"."""
+    keys = [symbol.text for symbol in row]
+    for sign, start, end in language.phrases("listing_operators").find(keys):
+        joints = []
+        while [s.kind for s in row[end : end + 3 : 2]] == ["number", "number"]:
+            joints.append(end + 1)
+            if keys[end + 1] in language.words("range_joiners"):
+                row[start : joints[0] - 1] = [s._replace(kind="stop") for s in row[start : joints[0] - 1]]
+                for joint in joints:
+                    row[joint] = Symbol("operator", sign, row[joint].span)
+            if keys[end + 1] != ",":
+                break
+            end += 2
+    return row
 
 
 def _scan(text: str, span: Span) -> Iterator[Symbol]:
@@ -116,14 +133,18 @@ def _starts_a_number(following: list[Symbol]) -> bool:
     )
 
 
-def _joins_numbers(before: list[Symbol], following: list[Symbol], sign: str) -> bool:
+def _joins_numbers(before: list[Symbol], following: list[Symbol], sign: str, language: Language) -> bool:
     if not before or not _starts_a_number(following):
         return False
     if sign == "of":  # "15% of 80" and "2/3 of 90", but not "5 of 8"
         return before[-1].kind == "percent" or [s.text for s in before[-2:-1]] == ["/"]
+    if sign == "share":  # "34 out of 40"
+        return before[-1].kind == "number"
     recent = [symbol.kind for symbol in before[-3:]]
+    units = language.units.at([before[-1].text], 0)
+    is_money = units is not None and units[0][-1].kind.startswith("money")
     return recent[-1] in ("number", "close", "percent") or (
-        sign != "is" and "number" in recent and recent[-1] == "word"
+        "number" in recent and recent[-1] == "word" and (sign != "is" or is_money)
     )
 
 

@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import pytest
+
+import holdwater as hw
+
+EXAMPLE = Path(__file__).parent.parent / "examples" / "env.example"
+
+
+def test_the_example_file_lists_every_setting_at_its_default():
+    lines = [line for line in EXAMPLE.read_text("utf-8").splitlines() if line and line[0] != "#"]
+    environ = dict(line.split("=", 1) for line in lines)
+    assert {name.removeprefix("HOLDWATER_").lower() for name in environ} == set(hw.Settings.model_fields)
+    assert hw.Settings.from_env(environ) == hw.Settings()
+
+
+def test_variables_as_people_write_them(monkeypatch):
+    for name, value in {
+        "ENABLE_STEP_LEVEL_VALIDATION": "False",
+        "ENABLE_CONSISTENCY_CHECKS": "0",
+        "STEP_VALIDATION_MIN_STEPS": " 3\r",
+        "STEP_CONFIDENCE_THRESHOLD": '"0.7"',
+        "STEP_VALIDATION_PARALLEL": "yes",
+        "CONSISTENCY_CHECK_PARALLEL": "",
+        "HOLDWATER_STRICTNESS": "STRICT",
+        "HOLDWATER_SEVERITY": '{"unchecked": "off"}',
+    }.items():
+        monkeypatch.setenv(name, value)
+    assert hw.Settings.from_env() == hw.Settings(
+        enable_step_level_validation=False,
+        enable_consistency_checks=False,
+        step_validation_min_steps=3,
+        step_confidence_threshold=0.7,
+        step_validation_parallel=True,
+        strictness="strict",
+        severity={"unchecked": "off"},
+    )
+
+
+def test_the_environment_is_read_only_when_asked(monkeypatch):
+    monkeypatch.setenv("ENABLE_CONSISTENCY_CHECKS", "false")
+    assert hw.validate("The gate is open.", None, settings=hw.Settings()).consistency is not None
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "allowed"),
+    [
+        ("ENABLE_CONSISTENCY_CHECKS", "maybe", "true or false"),
+        ("STEP_VALIDATION_MIN_STEPS", "0", "a whole number from 1"),
+        ("STEP_CONFIDENCE_THRESHOLD", "1.5", "a number from 0 to 1"),
+        ("STEP_CONFIDENCE_THRESHOLD", "nan", "a number from 0 to 1"),
+        ("HOLDWATER_STRICTNESS", "harsh", "one of lenient, balanced, strict"),
+        ("HOLDWATER_SEVERITY", "unchecked=off", "JSON"),
+    ],
+)
+def test_a_bad_value_names_the_variable_and_what_is_allowed(name, value, allowed):
+    with pytest.raises(hw.InputError, match=f"{name} must be {allowed}.*{value}"):
+        hw.Settings.from_env({name: value})
