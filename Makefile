@@ -3,8 +3,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The folder of labelled sets, described in docs/benchmarks.md.
 EVAL ?= data/eval
+APT := $(if $(filter 0,$(shell id -u)),,sudo) apt-get -qq
+INSTALL_STOCKFISH ?= { $(APT) update && $(APT) install -y stockfish; }
 
-.PHONY: demo test lint scorer benchmarks
+.PHONY: demo test test-all lint scorer benchmarks
 .SECONDARY:
 
 demo: .venv/core
@@ -12,6 +14,11 @@ demo: .venv/core
 
 test: .venv/with-test
 	$(BIN)/pytest -q
+
+# Also the heavy tests: a real Stockfish, and a real small model served on loopback.
+test-all: .venv/with-test-all
+	@PATH="$$PATH:/usr/games" command -v stockfish > /dev/null || $(INSTALL_STOCKFISH)
+	$(BIN)/pytest -q -m "heavy or not heavy"
 
 lint: .venv/with-lint
 	$(BIN)/ruff check .

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol, TypeAlias
 
 from holdwater.errors import InputError
-from holdwater.results import Finding, SentenceResult, ValidationResult, Verdict
+from holdwater.results import Finding, SentenceResult, ValidationResult, Verdict, shifted
 from holdwater.settings import Settings, Severity, checked_settings
 from holdwater.text.context import Context
+from holdwater.text.documents import checked_text
 from holdwater.text.response import Response, Sentence
+from holdwater.text.span import Span
 
 
 @dataclass
@@ -38,6 +40,13 @@ class Report(ABC):
 
     @abstractmethod
     def complete(self, draft: Draft) -> None: ...
+
+
+class Framing(ABC):
+    """A link that knows which part of a model's output is for the user. The other links see only that."""
+
+    @abstractmethod
+    def visible(self, output: str, settings: Settings) -> Span: ...
 
 
 class Validator(Protocol):
@@ -87,10 +96,17 @@ class ValidatorChain:
         """Check a response. `context` is a list of documents, one document, a `Context`, or `None`."""
         settings = self.settings
         sources = Context.of(context, settings)
+        output = checked_text(response, "response", settings.max_response_chars, "max_response_chars")
+        visible = visible_span(self, output)
         analysed = Response(
-            response, question=question, settings=settings, document_ids=sources.numbers_by_id
+            visible.of(output),
+            question=question,
+            settings=settings,
+            document_ids=sources.numbers_by_id,
+            output=output,
         )
-        return _assemble(analysed, sources, list(self._items(analysed, sources)))
+        result = _assemble(analysed, sources, list(self._items(analysed, sources)))
+        return shifted(result, visible.start) if visible.start else result
 
     def __repr__(self) -> str:
         return f"ValidatorChain([{', '.join(map(_name, self._links))}])"
@@ -105,6 +121,20 @@ class ValidatorChain:
                     yield item
                 elif severity != "off":
                     yield item.model_copy(update={"severity": severity})
+
+
+def framings(chain: ValidatorChain) -> Iterator[Framing]:
+    for link in chain.links:
+        if isinstance(link, ValidatorChain):
+            yield from framings(link)
+        elif isinstance(link, Framing):
+            yield link
+
+
+def visible_span(chain: ValidatorChain, output: str) -> Span:
+    """The part of a model's output that the chain checks as the answer."""
+    framing = next(framings(chain), None)
+    return Span(0, len(output)) if framing is None else framing.visible(output, chain.settings)
 
 
 def _guarded(link: Link, response: Response, context: Context) -> Iterator[Finding | Report]:

@@ -1,7 +1,7 @@
 """What callers get: frozen models that survive a round trip through JSON."""
 
-from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, PlainSerializer, WithJsonSchema
 
@@ -9,6 +9,7 @@ from holdwater import views
 from holdwater.settings import Severity
 from holdwater.text.span import Span
 
+T = TypeVar("T")
 Verdict = Literal["supported", "contradicted", "unsupported", "unchecked"]
 
 _OFFSETS = {
@@ -45,6 +46,7 @@ class Finding(Frozen):
     evidence: list[Evidence] = Field(default_factory=list)
     path: str | None = None
     related: JsonSpan | None = None
+    given: JsonValue = None
     expected: JsonValue = None
 
 
@@ -131,3 +133,17 @@ class ValidationResult(Frozen):
 
     def __str__(self) -> str:
         return views.as_text(self)
+
+
+def shifted(part: T, offset: int) -> T:
+    """A result, or a part of one, whose spans index a text that has `offset` more characters in front."""
+    moved: Any = part
+    if isinstance(part, Span) and part != (0, 0):
+        moved = Span(part.start + offset, part.end + offset)
+    elif isinstance(part, list):
+        moved = [shifted(item, offset) for item in part]
+    elif isinstance(part, Claim):
+        moved = replace(part, span=shifted(part.span, offset))
+    elif isinstance(part, Frozen) and not isinstance(part, Evidence):
+        moved = part.model_copy(update={name: shifted(value, offset) for name, value in part})
+    return cast(T, moved)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from holdwater.cli.files import read_lines, shown
 from holdwater.errors import InputError
+from holdwater.files import read_lines, shown
 
 # Our name first, then those of RAGAS, DeepEval and common exports, in order of preference.
 _COLUMNS = {

@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator
 
 from holdwater.chain import ValidatorChain
-from holdwater.cli.files import shown
 from holdwater.cli.rows import Row, read_rows
 from holdwater.errors import InputError
+from holdwater.files import shown
 from holdwater.results import ValidationResult
 from holdwater.views import printable
 

@@ -30,11 +30,9 @@ def _looks_inflected(passage: Passage, index: int) -> bool:
     key = passage.keys[index]
     if passage.language.name_by_syllable or not passage.is_content[index]:
         return False
-    return (
-        not key.endswith("'s")
-        and key.endswith(("ed", "s"))
-        or look_up(passage.language, passage.stems[index]).word_class == "v"
-    )
+    return (not key.endswith("'s") and key.endswith(("ed", "s"))) or look_up(
+        passage.language, passage.stems[index]
+    ).word_class == "v"
 
 
 def is_command(passage: Passage, first: int, verb: int | None) -> bool:

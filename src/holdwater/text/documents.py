@@ -97,8 +97,9 @@ class _Plain:
                 f"{self._argument} is longer than the limit of {limit:,} characters "
                 "(Settings.max_context_chars)"
             )
-        if isinstance(item, BaseModel):
-            item = dict(item)
+        is_row = hasattr(item, "keys") and not isinstance(item, Mapping | type)  # such as sqlite3.Row
+        if isinstance(item, BaseModel) or is_row:
+            item = dict(item)  # type: ignore[call-overload]
         elif is_dataclass(item) and not isinstance(item, type):
             item = {name: getattr(item, name) for name in item.__dataclass_fields__}
         if not isinstance(item, Mapping | list | tuple | set | frozenset):

@@ -1,26 +1,28 @@
 """Markdown as models write it: what is prose, and how it falls into blocks."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import regex
 
 from holdwater.text.span import Span
 
-_THINK = r"(?i:think|thinking|reasoning|thought)"
+THINK = r"(?i:think|thinking|reasoning|thought)"
 _FENCE = (
     r"^[ \t>]{0,40}(?:(?:[-*+]|\d{1,3}[.)]) {1,4})?(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+)"
     r"(?s:.*?)(?:^[ \t>]{0,40}(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
 )
-_THOUGHT = rf"<{_THINK}>(?s:.*?)(?:</{_THINK}>|\Z)"
+_THOUGHT = rf"<{THINK}>(?s:.*?)(?:</{THINK}>|\Z)"
 _INLINE_CODE = r"(?<!`)(?P<ticks>`{1,3}+)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
 # A dollar sign opens maths only if one closes it; "$5 or $6" is money.
 _MATHS = r"\$\$[^$]{1,2000}+\$\$|\$(?=\S)[^$\n]{1,300}+(?<=[^\sA-Z(*/–-])\$(?!\d)|\\\([^\n]{1,300}?\\\)"
 _MATHS += r"|\\\[(?=[^\]]{0,200}(?:[=^{]|\\[a-z]))(?s:.{1,2000}?)\\\]"  # not the escaped marker "\[1\]"
 _SPECIAL = regex.compile(
-    f"(?P<hidden>{_FENCE}|{_THOUGHT})|(?P<code>{_INLINE_CODE})|(?P<maths>{_MATHS})", regex.MULTILINE
+    f"(?P<fenced>{_FENCE})|(?P<thought>{_THOUGHT})|(?P<code>{_INLINE_CODE})|(?P<maths>{_MATHS})",
+    regex.MULTILINE,
 )
-_THINK_TAG = regex.compile(rf"(?<!`)<(?P<closing>/)?{_THINK}>")
+_THINK_TAG = regex.compile(rf"(?<!`)<(?P<closing>/)?{THINK}>")
 _HTML_TAG = r"</?(?:br|b|i|u|p|em|strong|sup|sub|li|ul|ol|span|div)\b[^<>\n]{0,200}>"
 _LINK = r"(?P<open>!?\[)[^\[\]\n]{0,300}(?P<middle>\]\()"
 _LINK += r"(?:[^\s()]|\([^\s()]{0,100}\)){1,2000}(?P<close>(?: \"[^\"\n]{0,100}\")?\))"
@@ -41,6 +43,7 @@ _HAS_TEXT = regex.compile(r"[\p{L}\p{N}]").search
 class Layout(NamedTuple):
     visible: str
     """The text with think blocks and fenced code turned into spaces, so that offsets stay put."""
+    thoughts: list[Span]
     code: list[Span]
     maths: list[Span]
 
@@ -65,15 +68,26 @@ def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
 
 def layout(text: str) -> Layout:
     """Find what is not prose."""
-    found: dict[str | None, list[Span]] = {"hidden": [], "code": [], "maths": []}
+    found: dict[str | None, list[Span]] = {"fenced": [], "thought": [], "code": [], "maths": []}
     position = 0
     if (tag := _THINK_TAG.search(text)) and tag["closing"]:  # some servers strip the opening tag
         position = tag.end()
-        found["hidden"].append(Span(0, position))
+        found["thought"].append(Span(0, position))
     if any(sign in text for sign in ("`", "~~~", "<", "$", "\\")):
         for match in _SPECIAL.finditer(text, position):
             found[match.lastgroup].append(Span(*match.span()))
-    return Layout(blanked(text, found["hidden"]), found["code"], found["maths"])
+    visible = blanked(text, sorted(found["fenced"] + found["thought"]))
+    return Layout(visible, found["thought"], found["code"], found["maths"])
+
+
+def thoughts(text: str) -> list[Span]:
+    """The think blocks, which are for no user's eyes."""
+    return layout(text).thoughts if "<" in text else []
+
+
+def without_thoughts(text: str) -> str:
+    edges = [0, *chain.from_iterable(thoughts(text)), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)).strip()
 
 
 def without_inline_markup(text: str) -> str:

@@ -71,10 +71,13 @@ class Response:
         question: str | None = None,
         settings: Settings | None = None,
         document_ids: Container[str] = (),
+        output: str | None = None,
     ) -> None:
         self.settings = settings = checked_settings(settings)
         limit = settings.max_response_chars
         self.text = checked_text(text, "response", limit, "max_response_chars")
+        self.output = self.text if output is None else output
+        """All that the model wrote. In a chain with a grounding spec, `text` is only its visible block."""
         self.question = (
             None if question is None else checked_text(question, "question", limit, "max_response_chars")
         )

@@ -25,7 +25,7 @@ def link_doubts(alignment: Alignment) -> Iterator[Doubt]:
             kind != "link"
             or index in sentence.code
             or link in alignment.asked
-            or _is_backed(link, context.links)
+            or is_backed_link(link, context.links)
         ):
             continue
         position = bisect_left(context.links, link)
@@ -42,7 +42,7 @@ def link_doubts(alignment: Alignment) -> Iterator[Doubt]:
             )
 
 
-def _is_backed(link: str, links: Sequence[str]) -> bool:
+def is_backed_link(link: str, links: Sequence[str]) -> bool:
     """A link is backed by itself, by itself with a query or fragment, and a bare host by any page on it."""
     link = link.partition("#")[0].rstrip("/")
     for ending in ("", "?", "#", "/?", "/#", *(() if "/" in link else "/")):

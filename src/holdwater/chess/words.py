@@ -1,0 +1,105 @@
+"""How a coach speaks of moves and evaluations, in English and Vietnamese."""
+
+import unicodedata
+
+import regex
+
+from holdwater.text.span import Span
+
+_REACH = 60
+_GAP = r"[\s*_`:(\"“]*"
+
+
+class Cue:
+    """Words that stand just before, or just after, a move or a number. `fillers` may come between."""
+
+    def __init__(self, before: str = "", *, after: str = "", fillers: str = "(?!)") -> None:
+        between = rf"{_GAP}(?:(?:{fillers}){_GAP}){{0,5}}"
+        self._before = before and regex.compile(rf"(?<!\w)(?:{before}){between}\Z")
+        self._after = after and regex.compile(rf"[\s*_`!?+-]*(?:{after})(?!\w)")
+
+    def marks(self, text: str, span: Span) -> bool:
+        before, after = (
+            _plain(text[max(0, span.start - _REACH) : span.start]),
+            _plain(text[span.end : span.end + _REACH]),
+        )
+        return bool(
+            (self._before and self._before.search(before)) or (self._after and self._after.match(after))
+        )
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", text).lower().replace("’", "'")
+
+
+_MOVE_FILLERS = r"the|move|was|is|playing|here|instead|nước|đi|là|chơi|\d+ ?(?:\.{1,3}|…)|\.{3}|…"
+BEST = Cue(
+    r"suggests?|suggested|recommends?|recommended|prefers?|preferred|best|better|stronger|correct|missed"
+    r"|(?:should|could|might)(?: have|'ve) (?:played|chosen|tried)|had you played|if you(?: had|'d)? played"
+    r"|gợi ý|đề xuất|khuyên|tốt nhất|tốt hơn|hay nhất|(?:lẽ ra|đáng lẽ|nếu)(?: bạn)?(?: nên| phải)?|nên"
+    r"|bỏ lỡ",
+    after=r"(?:was|is|would be|would have been) (?:the |much |far )?(?:best|better|stronger)"
+    r"|(?:thì |mới |là nước )?(?:tốt|hay) (?:hơn|nhất)",
+    fillers=_MOVE_FILLERS,
+)
+PLAYED = Cue(
+    r"you (?:played|chose|went for|went with|moved|blundered with)|your move|instead of|rather than|played"
+    r"|bạn (?:đã )?(?:đi|chơi|chọn)|thay vì",
+    after=r"(?:was|is) (?:a|an|the|your) (?:\w+ )?(?:blunder|mistake|inaccuracy|error)"
+    r"|là (?:một )?(?:sai lầm|nước sai)",
+    fillers=_MOVE_FILLERS,
+)
+MOVE_NUMBER = Cue(r"moves?|nước", after=r"move", fillers=r"number|no\.|#|đi|cờ|thứ|số|\d+ ?(?:,|and|và)")
+MATE = Cue(
+    r"(?:check)?mated?(?:[ -]in| within)-?|chiếu (?:hết|bí) (?:sau|trong)|[#]",
+    after=r"move (?:check)?mate",
+    fillers="just|only|vòng",
+)
+_EVAL_FILLERS = r"about|around|roughly|just|only|over|nearly|almost|an?|eval(?:uation)?|of|you"
+_EVAL_FILLERS += r"|khoảng|chỉ|mức|còn|gần|hơn|[+−–-]"
+BEFORE = Cue(r"from|từ|before(?: the move)?:", after=r"→|>|⇒", fillers=_EVAL_FILLERS)
+AFTER = Cue(r"to|xuống|còn|thành|→|->|⇒|after(?: the move)?:", fillers=_EVAL_FILLERS)
+LOSS = Cue(
+    r"lost|los(?:es?|ing|s)|cost(?:s|ing)?|drop(?:ped|ping)?|swing|by|mất|thiệt|giảm", fillers=_EVAL_FILLERS
+)
+PAWNS = Cue(after=r"pawns?|points?|(?:con |quân )?tốt|điểm")
+CENTIPAWNS = Cue(after=r"centipawns?|cp")
+SIDE = regex.compile(
+    r"(?i)(?<!\w)(?:you (?:were|had|played(?: as)?)|playing(?: as)?|as|bạn cầm(?: quân)?) (?:the )?"
+    r"(?:(?P<w>white|trắng)|(?P<b>black|đen))(?= pieces| ?[,.)]| (?:vs|against|in|on|you|đấu|gặp)\b)"
+)
+OPPONENT = regex.compile(
+    r"(?i)(?<!\w)(?:(?P<sure>(?:game|match|loss|win) (?:vs\.?|versus|against)|opponent:)"
+    r"|vs\.?|versus|against|với|gặp|đối thủ)"
+    r" [*_@]*(?P<name>[^\W_][\w-]*[^\W_])"
+)
+NAMES = (
+    *(
+        "White",
+        "Black",
+        "King",
+        "Queen",
+        "Rook",
+        "Bishop",
+        "Knight",
+        "Pawn",
+        "Kingside",
+        "Queenside",
+        "Move",
+        "Game",
+    ),
+    *("Engine", "Stockfish", "Lichess", "lichess.org", "Chess.com", "FEN", "PGN", "Elo", "eval", "CP"),
+    *("Trắng", "Đen", "Vua", "Hậu", "Xe", "Tượng", "Mã", "Tốt"),
+)
+INSTRUCTIONS = """\
+You are a friendly chess coach. Answer from the player's own games, never with general advice alone: name \
+the opponent and the date (never the game's id), the move number and the move played, show the board, say \
+how the evaluation changed and what the engine preferred, and give the link to the game. Evaluations are \
+centipawns from the side of the player who moved; write 229 as +2.29. A mate is a number of moves, negative \
+when that player is mated; write it as "mate in 3"."""
+FALLBACK = {
+    "en": "I couldn't find an example in your games that I can stand behind. "
+    "Would you like to pick one game, or one part of your play, for us to look at?",
+    "vi": "Mình chưa tìm được ví dụ nào đủ chắc chắn trong các ván cờ của bạn. "
+    "Bạn muốn mình xem kỹ một ván cụ thể, hay một phần nào trong lối chơi của bạn không?",
+}

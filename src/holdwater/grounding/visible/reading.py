@@ -1,0 +1,171 @@
+"""The visible text beside the records that it may draw on."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import regex
+
+from holdwater.grounding.facts import Fact, Facts
+from holdwater.grounding.paths import joined, values_at
+from holdwater.grounding.records import Record, shown
+from holdwater.grounding.rules import Rules
+from holdwater.results import Finding
+from holdwater.text.context import Context
+from holdwater.text.lazy import lazy
+from holdwater.text.markdown import blanked, thoughts
+from holdwater.text.response import Response, Sentence
+from holdwater.text.span import Span
+
+_CODE_MARKS = regex.compile(r"^[ \t>]*+(?:`{3,}|~{3,})[\w+-]*+|`", regex.MULTILINE)
+_HAS_LETTERS = regex.compile(r"\p{L}").search
+_LONGEST_LABEL = 200
+
+
+class Settled(NamedTuple):
+    """Words that a rule has judged. `gives` are the paths of the fields that they state rightly."""
+
+    span: Span
+    gives: tuple[str, ...] = ()
+
+
+class Written(NamedTuple):
+    """A tag in the text."""
+
+    name: str
+    value: str
+    span: Span
+
+
+class Reading:
+    def __init__(
+        self, response: Response, records: list[Record], facts: Facts, rules: Rules, *, has_no_data: bool
+    ) -> None:
+        self.rules, self.facts, self.has_no_data = rules, facts, has_no_data
+        self.records = [record._replace(fact=self._with_derived(record, records)) for record in records]
+        text = blanked(response.text, thoughts(response.text))
+        self.tags = list(_tags(text, rules))
+        self.text = blanked(text, (tag.span for tag in self.tags))
+        """Without thoughts and tags."""
+        # The user reads code too, so here it is prose.
+        prose = blanked(self.text, (mark.span() for mark in _CODE_MARKS.finditer(self.text)))
+        self.response = Response(prose, question=response.question, settings=response.settings)
+        self.stated: set[str] = set()
+        """The paths of the fields that the text has been found to give."""
+        self.read_by_profile: set[str] = set()
+        """The names of the fields that count as given only where a profile has said so."""
+        self._settled = bytearray(len(text))
+
+    def _with_derived(self, record: Record, records: list[Record]) -> Fact | None:
+        if record.fact is None:
+            return None
+        fact = record.fact
+        if not record.group:  # of the lists, only the grounded records count
+            sources = {self.rules.fact_key(group)[0] for group in self.rules.keys}
+            fact = {key: value for key, value in fact.items() if key not in sources}
+        whole = (
+            fact
+            if record.group
+            else fact
+            | {group: [r.fact for r in records if r.group == group and r.fact] for group in self.rules.keys}
+        )
+        derived = ((name.rpartition("."), derive) for name, derive in self.rules.derived.items())
+        return fact | {key: derive(whole) for (group, _, key), derive in derived if group == record.group}
+
+    def settle(self, settled: Settled) -> None:
+        start, end = settled.span
+        self._settled[start:end] = b"\1" * (end - start)
+        self.stated.update(settled.gives)
+
+    def is_settled(self, span: Span) -> bool:
+        return 1 in self._settled[span.start : span.end]
+
+    def fields(self, name: str) -> Iterator[tuple[Record, str, Any]]:
+        """Each true value under a name, with its record and its path."""
+        group, _, rest = name.partition(".")
+        group, rest = (group, rest) if group in self.rules.keys else ("", name)
+        for record in self.records:
+            if record.group == group:
+                yield from ((record, *found) for found in values_at(record.values, rest, record.path))
+
+    @lazy
+    def known(self) -> Context:
+        """A document for each record, in order: the fact, and what the model gave within its tolerance."""
+        documents = []
+        for record in self.records:
+            given = {
+                k: v for k, v in record.given.items() if joined(record.group, k) in self.rules.tolerances
+            }
+            documents.append({"": [self._backing(record.group, record.values), given]})
+        return Context(documents)
+
+    def _backing(self, name: str, data: Any) -> Any:
+        if isinstance(data, list):
+            return [self._backing(name, item) for item in data]
+        if not isinstance(data, dict):
+            return data
+        hidden = {tag.shows for tag in self.rules.tags.values()}
+        named = ((key, joined(name, key)) for key in data)
+        return {key: self._backing(own, data[key]) for key, own in named if own not in hidden}
+
+    @lazy
+    def labels(self) -> list[tuple[Record, str, Span]]:
+        """Where the text has a record's string, such as a name or an id, letter for letter."""
+        strings = ((record, text) for record in self.records for text in _strings(record.values))
+        return [(record, text, span) for record, text in strings for span in self.occurrences(text)]
+
+    @lazy
+    def label_counts(self) -> Counter[tuple[str, str]]:
+        """How many records of a list have each string."""
+        return Counter((r.group, text) for r in self.records for text in set(_strings(r.values)))
+
+    def occurrences(self, words: str) -> list[Span]:
+        """Whole occurrences: "Lee-2" is not in "Lee-20" or "Lee-2b"."""
+        forms = {unicodedata.normalize(form, words.strip()) for form in ("NFC", "NFD")}
+        if not any(forms) or not any(form.split()[0][:3].lower() in self._lower for form in forms):
+            return []
+        spelled = "|".join(sorted(regex.escape(f, literal_spaces=True).replace("_", r"\\?_") for f in forms))
+        pattern = rf"(?<![^\W_]|[^\W_][_-]|\d[.,](?=\d))(?:{spelled})(?![^\W_]|[_-][^\W_]|(?<=\d)[.,]\d)"
+        # A short string is a word too: "US" is not in "tell us".
+        flags = regex.IGNORECASE if len(words) > 3 else 0
+        return [Span(*match.span()) for match in regex.finditer(pattern, self.text, flags)]
+
+    @lazy
+    def _lower(self) -> str:
+        return self.text.lower()
+
+    def is_in_a_label(self, span: Span) -> bool:
+        return any(own.start <= span.start and span.end <= own.end for _, _, own in self.labels)
+
+    def may_repeat_question(self, sentence: Sentence) -> bool:
+        """ "There is no order 77" may repeat the user's figure; "order 77 has shipped" may not."""
+        return self.has_no_data or sentence.abstains or sentence.may_deny
+
+    def false(self, span: Span, path: str | None = None, expected: Any = None) -> Finding:
+        """The finding for words that the records do not back."""
+        given = " ".join(span.of(self.text).split())
+        message = "not_grounded" if expected is None else "other_in_records"
+        text = self.response.language.message(message, given=shown(given), expected=shown(expected))
+        return Finding(
+            code="grounding_text", message=text, span=span, path=path, given=given, expected=expected
+        )
+
+    def missing(self, path: str, expected: Any) -> Finding:
+        message = self.response.language.message("not_mentioned", path=path, expected=shown(expected))
+        return Finding(code="grounding_missing", message=message, path=path, expected=expected)
+
+
+def _tags(text: str, rules: Rules) -> Iterator[Written]:
+    for match in regex.finditer(r"\\?\[ ?(?P<name>\w{1,40}+) ?:(?P<value>[^\[\]\n]{0,500}?)\\?\]", text):
+        for name in rules.tags:
+            if name.lower() == match["name"].lower():
+                yield Written(name, match["value"].strip(), Span(*match.span()))
+
+
+def _strings(data: Any) -> Iterator[str]:
+    if isinstance(data, dict | list):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from _strings(item)
+    elif isinstance(data, str) and 1 < len(data) <= _LONGEST_LABEL and _HAS_LETTERS(data):
+        yield data

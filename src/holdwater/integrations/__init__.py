@@ -1,0 +1,1 @@
+"""Adapters for other packages. Each needs the extra of its name."""
