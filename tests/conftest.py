@@ -1,4 +1,8 @@
 import json
+import socket
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -15,6 +19,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 CASES = Path(__file__).with_name("cases")
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def pytest_generate_tests(metafunc):
@@ -28,3 +33,26 @@ def pytest_generate_tests(metafunc):
 def _case(row):
     marks = [pytest.mark.xfail(reason=row["known_miss"], strict=True)] if "known_miss" in row else []
     return pytest.param(row, id=row["id"], marks=marks)
+
+
+@pytest.fixture(scope="session")
+def small_model(tmp_path_factory):
+    """The base URL and name of a real chat model, served on loopback."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    program, log = Path(sys.executable).with_name("transformers"), tmp_path_factory.mktemp("model") / "log"
+    command = [program, "serve", SMALL_MODEL, "--host", "127.0.0.1", "--port", str(port), "--device", "cpu", "--dtype", "float32"]
+    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
+        try:
+            deadline = time.monotonic() + 600
+            while not _listens(port):
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.5)
+            yield f"http://127.0.0.1:{port}/v1", SMALL_MODEL
+        finally:
+            server.kill()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
