@@ -29,6 +29,7 @@ def test_a_finding_points_at_the_value_and_at_its_evidence():
             ],
             "path": None,
             "related": None,
+            "given": None,
             "expected": "30 days",
         }
     ]

@@ -76,8 +76,9 @@ class ValidatorChain:
         self._settings = settings and checked_settings(settings)
         for index, link in enumerate(self._links):
             if isinstance(link, type) or not (callable(link) or callable(getattr(link, "run", None))):
+                given = f"{link!r}" if not hasattr(link, "bind") else "a spec; pass spec.bind(facts)"
                 raise InputError(
-                    f"links[{index}] must be a function, a chain or an object with run(), not {link!r}"
+                    f"links[{index}] must be a function, a chain or an object with run(), not {given}"
                 )
 
     @property

@@ -12,7 +12,10 @@ from holdwater.grounding import GroundingSpec
 from holdwater.testing import ScriptedModel
 
 POLICY = "Items can be returned within 30 days of delivery."
-MESSAGES = [{"role": "system", "content": POLICY}, {"role": "user", "content": "How long do I have to return it?"}]
+MESSAGES = [
+    {"role": "system", "content": POLICY},
+    {"role": "user", "content": "How long do I have to return it?"},
+]
 GOOD, BAD = "Items can be returned within 30 days.", "Items can be returned within 60 days."
 
 
@@ -40,7 +43,9 @@ def through_a_thread(*arguments, **options):
 
 @pytest.fixture(params=[generate, through_an_async_model, through_a_thread])
 def ask(request):
-    return lambda llm, messages=MESSAGES, **options: request.param(llm, messages, **{"context": POLICY} | options)
+    return lambda llm, messages=MESSAGES, **options: request.param(
+        llm, messages, **{"context": POLICY} | options
+    )
 
 
 def test_a_good_reply_takes_one_call(ask):
@@ -68,24 +73,41 @@ def test_after_the_retries_comes_the_fallback(ask, options, calls):
 
 
 def test_the_fallback_is_in_the_users_language_or_the_callers_own(ask):
-    asked = [{"role": "user", "content": [{"type": "text", "text": f"{POLICY} {POLICY}\nTôi được trả hàng trong bao lâu?"}]}]
+    asked = [
+        {
+            "role": "user",
+            "content": [{"type": "text", "text": f"{POLICY} {POLICY}\nTôi được trả hàng trong bao lâu?"}],
+        }
+    ]
     assert ask(lambda _: BAD, asked).response.startswith("Với thông tin")
     assert ask(lambda _: BAD, fallback="Call us.").response == "Call us."
     assert ask(lambda _: BAD, fallback=lambda attempts: f"{len(attempts)} tries").response == "3 tries"
 
 
-@pytest.mark.parametrize("reply", ["", " \n", None, "<think>Hmm, 30", CutOffError(GOOD), "x" * 200_001, "\ud800"], ids=lambda r: ascii(r)[:16])
+@pytest.mark.parametrize(
+    "reply",
+    ["", " \n", None, "<think>Hmm, 30", CutOffError(GOOD), "x" * 200_001, "\ud800"],
+    ids=lambda r: ascii(r)[:16],
+)
 def test_an_empty_cut_off_or_unreadable_reply_is_a_failed_attempt(ask, reply):
     answer = ask(ScriptedModel([reply, GOOD]))
     assert [attempt.result.reasons for attempt in answer.attempts] == [["incomplete"], []]
 
 
-@pytest.mark.parametrize("chain", [SPEC, SPEC.bind({"kg": 7}), hw.default_chain().extend(SPEC.bind({"kg": 7}))])
+@pytest.mark.parametrize(
+    "chain", [SPEC, SPEC.bind({"kg": 7}), hw.default_chain().extend(SPEC.bind({"kg": 7}))]
+)
 def test_with_a_spec_only_the_visible_block_is_the_answer(ask, chain):
     llm = ScriptedModel([weighs(9), weighs(7)])
     assert ask(llm, context={"kg": 7}, chain=chain).response == "It weighs 7 kg."
     assert "kg is 9; the facts say 7" in llm.calls[1][-1]["content"]
     assert ask(lambda _: weighs(9), context={"kg": 7}, chain=chain).response == "Ask at the desk."
+
+
+def test_a_grounding_block_is_never_the_answer_even_without_a_spec(ask):
+    llm = ScriptedModel(['[RESPONSE]\nIt weighs 7 kg.\n[GROUNDING]\n{"kg"', weighs(7)])
+    assert ask(llm, context=None).response == "It weighs 7 kg."
+    assert len(llm.calls) == 2
 
 
 def test_a_model_that_was_never_given_the_format_gets_it_once(ask):
@@ -126,7 +148,13 @@ def test_a_blocking_model_does_not_run_on_the_event_loop():
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"retries": -1}, "retries"), ({"messages": "Hi"}, "messages"), ({"context": 5}, "context"), ({"fallback": 5}, "fallback"), ({"chain": 5}, "links")],
+    [
+        ({"retries": -1}, "retries"),
+        ({"messages": "Hi"}, "messages"),
+        ({"context": 5}, "context"),
+        ({"fallback": 5}, "fallback"),
+        ({"chain": 5}, "links"),
+    ],
 )
 def test_a_bad_argument_costs_no_call(ask, options, cause):
     with pytest.raises(hw.InputError, match=cause):

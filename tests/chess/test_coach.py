@@ -16,7 +16,16 @@ GAME = {"id": "9f2c41", "opponent": "Corvo-02", "date": "2024-11-03", "url": URL
 POSITION = {"fen": FEN, "side_to_move": "b", "move_number": 7, "eval_before_cp": 229, "eval_after_cp": 18, "blunder_move_san": "Bxf3", "engine_best_san": "Nd5", "engine_id": "stockfish-17", "depth": 12}  # fmt: skip
 FACTS = {
     "games": [GAME, {"id": "g2", "opponent": "rose", "date": "2024-10-01"}],
-    "positions": [POSITION, {"game_id": "g2", "fen": f"{OTHER_FEN} w - - 0 50", "move_number": 50, "mate_before": 9, "eval_after_cp": 0}],
+    "positions": [
+        POSITION,
+        {
+            "game_id": "g2",
+            "fen": f"{OTHER_FEN} w - - 0 50",
+            "move_number": 50,
+            "mate_before": 9,
+            "eval_after_cp": 0,
+        },
+    ],
 }
 QUESTION = "Shall we go through it again?"
 BOARD = f"[BOARD:{FEN}]"
@@ -45,14 +54,28 @@ def test_answers_in_many_styles(coach_case):
         "games": [{"id": "g1", "opponent": "RookLift-7", "date": "2025-03-14", "url": "https://www.chess.com/game/live/4100"}],
         "positions": [{"game_id": "g1", "fen": "r1bqkbnr/pppp1ppp/8/4p3/2BnP3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4", "side_to_move": "w", "move_number": 4, "eval_before_cp": 142, "eval_after_cp": -63, "blunder_move_san": "Nxe5", "engine_best_san": "Nxd4", "engine_id": "Stockfish 15.1", "depth": 12}],
     }  # fmt: skip
-    claims = [{"type": "blunder", "evidence_position_fen": facts["positions"][0]["fen"], "summary": "A greedy capture"}]
+    claims = [
+        {
+            "type": "blunder",
+            "evidence_position_fen": facts["positions"][0]["fen"],
+            "summary": "A greedy capture",
+        }
+    ]
     found = findings(output(coach_case["text"], **facts, claims=claims, follow_up_question=None), facts)
     assert (found == []) is coach_case["passes"], found
 
 
 @pytest.mark.parametrize(
     "change",
-    [{}, {"eval_before_cp": 239}, {"eval_after_cp": 8}, {"engine_best_san": "f6d5"}, {"engine_best_san": None}, {"fen": f"{FEN} b KQkq -"}, {"fen": f"{FEN} b KQkq - 3 7"}],
+    [
+        {},
+        {"eval_before_cp": 239},
+        {"eval_after_cp": 8},
+        {"engine_best_san": "f6d5"},
+        {"engine_best_san": None},
+        {"fen": f"{FEN} b KQkq -"},
+        {"fen": f"{FEN} b KQkq - 3 7"},
+    ],
 )
 def test_positions_that_agree(change):
     assert findings(output(positions=change)) == []
@@ -70,7 +93,11 @@ def test_positions_that_agree(change):
         ({"positions": {"depth": 20}}, "grounding_value", "positions[0].depth"),
         ({"positions": {"mate_after": 18}}, "grounding_value", "positions[0].mate_after"),
         ({"games": {"opponent": "rose"}}, "grounding_value", "games[0].opponent"),
-        ({"claims": {"evidence_position_fen": OTHER_FEN}}, "grounding_reference", "claims[0].evidence_position_fen"),
+        (
+            {"claims": {"evidence_position_fen": OTHER_FEN}},
+            "grounding_reference",
+            "claims[0].evidence_position_fen",
+        ),
         ({"claims": []}, "grounding_schema", "claims"),
         ({"games": [GAME] * 4}, "grounding_schema", "games"),
         ({"follow_up_question": "?" * 141}, "grounding_schema", "follow_up_question"),
@@ -128,15 +155,23 @@ def test_three_boards_and_150_words_are_the_most():
 
     assert findings(padded(3, 150)) == []
     assert [(f.code, f.given, f.expected) for f in findings(padded(4, 150))] == [("grounding_limit", 4, 3)]
-    assert [(f.code, f.given, f.expected) for f in findings(padded(3, 151))] == [("grounding_limit", 151, 150)]
+    assert [(f.code, f.given, f.expected) for f in findings(padded(3, 151))] == [
+        ("grounding_limit", 151, 150)
+    ]
 
 
 def test_a_mate_and_a_game_without_a_link():
     text = f"Against rose on 1 October, on move 50 you had mate in {{}}, and then it was 0.00. [BOARD:{OTHER_FEN}] {QUESTION}"
-    grounding = {"games": FACTS["games"][1:], "positions": FACTS["positions"][1:], "claims": {"evidence_position_fen": OTHER_FEN}}
+    grounding = {
+        "games": FACTS["games"][1:],
+        "positions": FACTS["positions"][1:],
+        "claims": {"evidence_position_fen": OTHER_FEN},
+    }
     assert findings(output(text.format(9), **grounding)) == []
     assert "8" in [f.given for f in findings(output(text.format(8), **grounding))]
-    assert "grounding_reference" in [f.code for f in findings(output(text.format(9), **grounding | {"games": [GAME]}))]
+    assert "grounding_reference" in [
+        f.code for f in findings(output(text.format(9), **grounding | {"games": [GAME]}))
+    ]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,10 @@ def test_each_way_of_wrapping_the_blocks(dual_block_case):
             parse_blocks(output)
     else:
         blocks = parse_blocks(output)
-        assert (blocks.response, blocks.grounding) == (dual_block_case["response_text"], dual_block_case["grounding"])
+        assert (blocks.response, blocks.grounding) == (
+            dual_block_case["response_text"],
+            dual_block_case["grounding"],
+        )
 
 
 @pytest.mark.parametrize(
@@ -65,7 +68,22 @@ def test_a_wrong_type_is_an_input_error():
         parse_blocks(None)
 
 
-PIECES = ["[RESPONSE]", "[GROUNDING]", "[/RESPONSE]", "<think>", "</think>", "\n", "```", "**", "---", "{", "}", '"', "text", '{"secret": 1}']
+PIECES = [
+    "[RESPONSE]",
+    "[GROUNDING]",
+    "[/RESPONSE]",
+    "<think>",
+    "</think>",
+    "\n",
+    "```",
+    "**",
+    "---",
+    "{",
+    "}",
+    '"',
+    "text",
+    '{"secret": 1}',
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=6), st.lists(st.sampled_from(PIECES), max_size=6))

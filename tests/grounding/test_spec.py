@@ -66,12 +66,24 @@ def output(text=SHIPPED, *orders, **more):
 
 
 def faults(text, **options):
-    return [(f.code.removeprefix("grounding_"), f.path or f.span.of(text)) for f in validate_grounding(text, FACTS, SPEC, **options).findings]
+    return [
+        (f.code.removeprefix("grounding_"), f.path or f.span.of(text))
+        for f in validate_grounding(text, FACTS, SPEC, **options).findings
+    ]
 
 
 @pytest.mark.parametrize(
     "change",
-    [{}, {"total": 60.0}, {"total": "59.90"}, {"status": "SHIPPED"}, {"eta": "2025-03-14"}, {"eta": None}, {"items": ["bulb", "lamp"]}, {"carrier": "Swift Post"}],
+    [
+        {},
+        {"total": 60.0},
+        {"total": "59.90"},
+        {"status": "SHIPPED"},
+        {"eta": "2025-03-14"},
+        {"eta": None},
+        {"items": ["bulb", "lamp"]},
+        {"carrier": "Swift Post"},
+    ],
 )
 def test_records_that_agree_with_the_facts(change):
     assert faults(output(SHIPPED, FIRST | change, points=120)) == []
@@ -94,7 +106,12 @@ def test_a_finding_has_the_path_the_value_given_and_the_value_expected(change, c
 
 def test_every_violation_is_reported_at_once():
     orders = FIRST | {"total": "lots", "eta": "2025-04-01"}, SECOND | {"id": "A-9"}
-    text = output("Order A-1042 has shipped with Zephyrex.", *orders, points=5, notes=[{"order_id": "A-1077", "text": "x"}])
+    text = output(
+        "Order A-1042 has shipped with Zephyrex.",
+        *orders,
+        points=5,
+        notes=[{"order_id": "A-1077", "text": "x"}],
+    )
     assert sorted(faults(text)) == [
         ("reference", "notes[0].order_id"),
         ("schema", "orders[0].total"),
@@ -105,9 +122,23 @@ def test_every_violation_is_reported_at_once():
     ]
 
 
-@pytest.mark.parametrize("orders", [None, 5, "A-1042", [None], [[1]], [{"id": {"a": 1}}], {"id": "A-1042"}, [{"id": "A-1042", "status": 7, "total": []}]])
+@pytest.mark.parametrize(
+    "orders",
+    [
+        None,
+        5,
+        "A-1042",
+        [None],
+        [[1]],
+        [{"id": {"a": 1}}],
+        {"id": "A-1042"},
+        [{"id": "A-1042", "status": 7, "total": []}],
+    ],
+)
 def test_a_grounding_of_any_shape_is_a_schema_finding(orders):
-    result = validate_grounding(f"[RESPONSE]\n{SHIPPED}\n[GROUNDING]\n{json.dumps({'orders': orders})}", FACTS, SPEC)
+    result = validate_grounding(
+        f"[RESPONSE]\n{SHIPPED}\n[GROUNDING]\n{json.dumps({'orders': orders})}", FACTS, SPEC
+    )
     assert "grounding_schema" in result.reasons
     assert "validator_error" not in result.reasons
 
@@ -159,13 +190,43 @@ def test_one_record_cannot_take_the_value_of_another():
     assert faults(output(text.format("$18.50"), FIRST, SECOND)) == [("text", "$18.50")]
 
 
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("Order A-1077 is processing. Order A-1042 has shipped. Order A-1042 is processing.", "processing"),
+        ("Order A-1077 is processing.\n\n**Order A-1042**\n- Status: shipped\n- Price: $18.50", "$18.50"),
+    ],
+)
+def test_a_record_is_known_by_its_key_or_by_the_line_above(text, wrong):
+    text = output(text, FIRST, SECOND)
+    assert [f.span.of(text) for f in validate_grounding(text, FACTS, SPEC).findings] == [wrong]
+
+
+def test_a_figure_from_the_question_may_stand_beside_a_fact_but_not_for_it():
+    asked = {"question": "Is it under $80?"}
+    assert faults(output(f"{SHIPPED} At $59.90 it is under $80."), **asked) == []
+    assert faults(output(f"{SHIPPED} It costs $80."), **asked) == [("text", "$80")]
+
+
+def test_mistakes_in_wiring_are_named():
+    with pytest.raises(hw.InputError, match=r"spec.bind\(facts\)"):
+        hw.default_chain().extend(SPEC)
+    with pytest.raises(hw.InputError, match="no 'shop_orders'; it has 'orders'"):
+        SPEC.bind({"orders": [FIRST]})
+    broken = dataclasses.replace(SPEC, derived={"orders.tax": lambda order: order.total})
+    assert "derived['orders.tax'] failed" in validate_grounding(output(), FACTS, broken).findings[0].message
+
+
 def test_the_models_own_words_back_nothing():
     text = output(f"{SHIPPED} You get $25 off.", notes=[{"order_id": "A-1042", "text": "$25 off"}])
     assert faults(text) == [("text", "$25")]
 
 
 def test_what_must_be_mentioned():
-    assert faults(output("Your order is on its way.")) == [("missing", "orders[0].id"), ("missing", "orders[0].status")]
+    assert faults(output("Your order is on its way.")) == [
+        ("missing", "orders[0].id"),
+        ("missing", "orders[0].status"),
+    ]
     assert ("missing", "orders[0].status") in faults(output("Order A-1042 has not shipped."))
     assert faults(output("Đơn A-1042 đang vận chuyển.")) == []
 
@@ -180,10 +241,15 @@ def test_an_honest_no_data():
     def no_data(text):
         return f'[RESPONSE]\n{text}\n[GROUNDING]\n{{"no_data": true}}'
 
-    assert faults(no_data("I couldn't find order B-77 from 2019."), question="Where is my 2019 order B-77?") == []
+    assert (
+        faults(no_data("I couldn't find order B-77 from 2019."), question="Where is my 2019 order B-77?")
+        == []
+    )
     assert faults(no_data("I couldn't find it, but it cost $59.90.")) == [("text", "$59.90")]
     assert faults(no_data("It is on its way.")) == [("missing", "no_data")]
-    assert not validate_grounding(no_data("I couldn't find it."), FACTS, dataclasses.replace(SPEC, allow_no_data=False))
+    assert not validate_grounding(
+        no_data("I couldn't find it."), FACTS, dataclasses.replace(SPEC, allow_no_data=False)
+    )
 
 
 def test_other_links_see_only_the_visible_block_and_spans_index_the_output():
@@ -193,7 +259,9 @@ def test_other_links_see_only_the_visible_block_and_spans_index_the_output():
         seen.append(response.text)
 
     text = "<think>Is it 9 + 9 = 20?</think>\n" + output(f"{SHIPPED} Note that 2 + 1 = 4.")
-    chain = pickle.loads(pickle.dumps(hw.default_chain().extend(hw.ValidatorChain([SPEC.bind(FACTS)])))).extend(spy)
+    chain = pickle.loads(
+        pickle.dumps(hw.default_chain().extend(hw.ValidatorChain([SPEC.bind(FACTS)])))
+    ).extend(spy)
     result = chain.run(text, None)
     assert seen == [f"{SHIPPED} Note that 2 + 1 = 4."]
     assert [f.span.of(text) for f in result.findings if f.code == "arithmetic"] == ["4"]
@@ -208,7 +276,14 @@ def test_an_output_that_cannot_be_parsed_is_one_finding():
 def test_the_prompt_follows_the_spec():
     prompt = dataclasses.replace(SPEC, max_words=77, instructions="You track parcels.").prompt(FACTS)
     assert prompt.startswith("You track parcels.")
-    for part in ("77 words", "[IMG:value]", "shop_orders.number", "orders.tax", "no_data", json.dumps(Grounding.model_json_schema())):
+    for part in (
+        "77 words",
+        "[IMG:value]",
+        "shop_orders.number",
+        "orders.tax",
+        "no_data",
+        json.dumps(Grounding.model_json_schema()),
+    ):
         assert part in prompt
     assert json.loads(prompt.rpartition("\n")[2])["shop_orders"][0]["eta"] == "2025-03-14"
 
@@ -228,6 +303,10 @@ def test_a_fact_cannot_pose_as_part_of_the_prompt():
         ({"mentions": "orders.status"}, "list of strings"),
         ({"matches": {"orders": "orders"}}, "top-level list and its key"),
         ({"tolerances": {"orders.total": -1}}, "from 0"),
+        ({"tolerances": {"orders.total": "5%"}}, "from 0"),
+        ({"matches": ["orders.id"]}, "must be a mapping"),
+        ({"tags": {"IMG": "orders.photo"}}, "Tag objects"),
+        ({"follow_up": True}, "name of a field"),
     ],
 )
 def test_a_mistake_in_a_spec_is_named(options, cause):
@@ -235,7 +314,10 @@ def test_a_mistake_in_a_spec_is_named(options, cause):
         GroundingSpec(Grounding, **options)
 
 
-@pytest.mark.parametrize(("facts", "cause"), [([FACTS], "must be a mapping"), ({"shop_orders": [{"id": 1}]}, "with the key 'number'")])
+@pytest.mark.parametrize(
+    ("facts", "cause"),
+    [([FACTS], "must be a mapping"), ({"shop_orders": [{"id": 1}]}, "with the key 'number'")],
+)
 def test_bad_facts_are_named(facts, cause):
     with pytest.raises(hw.InputError, match=cause):
         SPEC.bind(facts)

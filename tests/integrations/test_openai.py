@@ -11,12 +11,19 @@ from holdwater.answering import agenerate, generate
 from holdwater.integrations.openai import AsyncOpenAIModel, OpenAIModel
 
 POLICY = "Items can be returned within 30 days of delivery."
-MESSAGES = [{"role": "system", "content": POLICY}, {"role": "user", "content": "How long do I have to return an item?"}]
+MESSAGES = [
+    {"role": "system", "content": POLICY},
+    {"role": "user", "content": "How long do I have to return an item?"},
+]
 GOOD = "Items can be returned within 30 days."
 
 
 def completion(content, reason="stop"):
-    return 200, {"choices": [{"index": 0, "finish_reason": reason, "message": {"role": "assistant", "content": content}}]}
+    return 200, {
+        "choices": [
+            {"index": 0, "finish_reason": reason, "message": {"role": "assistant", "content": content}}
+        ]
+    }
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -66,7 +73,16 @@ def test_the_loop_over_http(server, ask):
 
 
 @both_clients
-@pytest.mark.parametrize("reply", [completion(GOOD, "length"), completion(GOOD, "content_filter"), completion(None), (200, {"choices": []}), (200, {})])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        completion(GOOD, "length"),
+        completion(GOOD, "content_filter"),
+        completion(None),
+        (200, {"choices": []}),
+        (200, {}),
+    ],
+)
 def test_a_cut_off_or_empty_reply_is_a_failed_attempt(server, ask, reply):
     server.replies = [reply, completion(GOOD)]
     assert [attempt.result.reasons for attempt in ask(server.url).attempts] == [["incomplete"], []]
@@ -80,7 +96,10 @@ def test_the_clients_error_reaches_the_caller(server, ask):
 
 
 def test_the_wrong_client_is_named(server):
-    with openai.OpenAI(base_url=server.url, api_key="unused") as client, pytest.raises(hw.InputError, match="AsyncOpenAI"):
+    with (
+        openai.OpenAI(base_url=server.url, api_key="unused") as client,
+        pytest.raises(hw.InputError, match="AsyncOpenAI"),
+    ):
         AsyncOpenAIModel(client, "small")
 
 
@@ -90,7 +109,11 @@ def test_a_real_model_gives_a_checked_answer_or_the_fallback(small_model, ask):
     answer = ask(*small_model, max_tokens=60, temperature=0)
     assert all(attempt.output.strip() for attempt in answer.attempts)
     assert answer.used_fallback is not answer.attempts[-1].result.passed
-    assert len(answer.attempts) == 3 if answer.used_fallback else hw.validate(answer.response, POLICY, question=MESSAGES[1]["content"])
+    assert (
+        len(answer.attempts) == 3
+        if answer.used_fallback
+        else hw.validate(answer.response, POLICY, question=MESSAGES[1]["content"])
+    )
 
 
 @pytest.mark.heavy

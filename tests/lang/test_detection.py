@@ -34,4 +34,9 @@ def test_tones_still_tell_words_apart():
 
 
 def test_every_language_words_every_message():
-    assert len({frozenset(load(code).section("messages")) for code in CODES}) == 1
+    """The grounding prompt is in English for every user."""
+    names = (
+        {name for name in load(code).section("messages") if not name.startswith(("prompt", "rule_"))}
+        for code in CODES
+    )
+    assert len(set(map(frozenset, names))) == 1

@@ -15,17 +15,21 @@ from holdwater.answering.models import (
     drive,
     text_of,
 )
-from holdwater.chain import Link, ValidatorChain, framings, visible_span
+from holdwater.chain import Framing, Link, ValidatorChain, framings, visible_span
 from holdwater.defaults import default_chain
 from holdwater.errors import InputError
+from holdwater.grounding.blocks import has_grounding_marker, visible_block
 from holdwater.grounding.link import Bound, GroundingSpec
 from holdwater.grounding.prompt import prompt_for
 from holdwater.lang import Language, load
 from holdwater.results import Finding, Frozen, ValidationResult
+from holdwater.settings import Settings
 from holdwater.text.context import Context
 from holdwater.text.documents import checked_text
 from holdwater.text.markdown import without_thoughts
 from holdwater.text.prose import language_of
+from holdwater.text.response import Response
+from holdwater.text.span import Span
 
 
 class Attempt(Frozen):
@@ -76,6 +80,16 @@ async def agenerate(
     return await adrive(_Loop(messages, context, chain, retries, fallback, question).run(), llm)
 
 
+class _VisibleOnly(Framing):
+    """Keeps a grounding block out of the answer, even if the chain has no spec to check it with."""
+
+    def visible(self, output: str, settings: Settings) -> Span:
+        return visible_block(output, settings)
+
+    def __call__(self, response: Response, context: Context) -> None:
+        return None
+
+
 class _Loop:
     """Every argument is checked on creation, before a model call is paid for."""
 
@@ -123,11 +137,14 @@ class _Loop:
     def _checked(self, reply: Reply) -> tuple[ValidationResult, str]:
         if reply.is_cut_off:
             return self._incomplete("cut_off"), ""
+        chain = self.chain
+        if not self.bound and has_grounding_marker(reply.text):
+            chain = chain.extend(_VisibleOnly())
         try:
-            result = self.chain.run(reply.text, self.context, question=self.question or None)
+            result = chain.run(reply.text, self.context, question=self.question or None)
         except InputError as error:  # the other arguments are known to be good
             return self._incomplete("unreadable_reply", cause=error), ""
-        response = without_thoughts(visible_span(self.chain, reply.text).of(reply.text))
+        response = without_thoughts(visible_span(chain, reply.text).of(reply.text))
         is_empty = not reply.text.strip() or (result.passed and not response)
         return self._incomplete("no_content") if is_empty else result, response
 

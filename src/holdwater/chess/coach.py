@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, StrictInt, model_validator
 
 from holdwater.chess import words
-from holdwater.chess.commentary import Commentary
+from holdwater.chess.commentary import FIELDS, read_commentary
 from holdwater.chess.notation import placement, same_move, same_position
 from holdwater.grounding import GroundingSpec, Tag
 from holdwater.grounding.visible import Reading, Settled
@@ -59,7 +59,7 @@ class Grounding(BaseModel):
 class _Coach(GroundingSpec):
     def _read_first(self, reading: Reading) -> Iterable[Finding | Settled]:
         yield from _unlisted_games(reading)
-        yield from Commentary(reading).read()
+        yield from read_commentary(reading)
 
 
 def _unlisted_games(reading: Reading) -> Iterator[Finding]:
@@ -88,7 +88,7 @@ COACH: GroundingSpec = _Coach(
     },
     references={"claims.evidence_position_fen": "positions.fen"},
     unchecked=("claims.type", "claims.summary"),
-    mentions=("games.opponent", "games.date", "games.url", "positions.fen", *Commentary.FIELDS),
+    mentions=("games.opponent", "games.date", "games.url", "positions.fen", *FIELDS),
     known_names=words.NAMES,
     tags={"BOARD": Tag("positions.fen", at_least=1, at_most=3)},
     max_words=150,

@@ -9,7 +9,8 @@ _MOVE = re.compile(
     r"|(?P<piece>[KQRBNP])?(?P<file>[a-h])?(?P<rank>[1-8])?[x:-]?(?P<target>[a-h][1-8])(?:=?(?P<promotion>[QRBNqrbn]))?)"
     r"[+#]?[!?]{0,2}"
 )
-FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞–", "KQRBNKQRBN-")
+FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBNKQRBN")
+_VIETNAMESE = str.maketrans("VHXTM", "KQRBN")
 _CASTLING = {"g": "h", "c": "a"}
 
 
@@ -69,7 +70,7 @@ def _pieces(placement: str) -> dict[str, str]:
 
 
 def _read(spelling: str, pieces: dict[str, str], side: str | None) -> Move | None:
-    match = _MOVE.fullmatch(spelling.strip().translate(FIGURINES))
+    match = _MOVE.fullmatch(spelling.strip().translate(FIGURINES | _VIETNAMESE))
     if match is None:
         return None
     if match["castles"]:

@@ -4,10 +4,7 @@ import unicodedata
 
 import regex
 
-from holdwater.text.span import Span
-
-_REACH = 60
-_GAP = r"[\s*_`:(\"“]*"
+_GAP = r"[\s*_`:(|\"“]*"
 
 
 class Cue:
@@ -18,17 +15,12 @@ class Cue:
         self._before = before and regex.compile(rf"(?<!\w)(?:{before}){between}\Z")
         self._after = after and regex.compile(rf"[\s*_`!?+-]*(?:{after})(?!\w)")
 
-    def marks(self, text: str, span: Span) -> bool:
-        before, after = (
-            _plain(text[max(0, span.start - _REACH) : span.start]),
-            _plain(text[span.end : span.end + _REACH]),
-        )
-        return bool(
-            (self._before and self._before.search(before)) or (self._after and self._after.match(after))
-        )
+    def marks(self, before: str, after: str) -> bool:
+        is_before = self._before and self._before.search(plain(before))
+        return bool(is_before or (self._after and self._after.match(plain(after))))
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return unicodedata.normalize("NFC", text).lower().replace("’", "'")
 
 
@@ -37,33 +29,47 @@ BEST = Cue(
     r"suggests?|suggested|recommends?|recommended|prefers?|preferred|best|better|stronger|correct|missed"
     r"|(?:should|could|might)(?: have|'ve) (?:played|chosen|tried)|had you played|if you(?: had|'d)? played"
     r"|gợi ý|đề xuất|khuyên|tốt nhất|tốt hơn|hay nhất|(?:lẽ ra|đáng lẽ|nếu)(?: bạn)?(?: nên| phải)?|nên"
-    r"|bỏ lỡ",
+    r"|bỏ lỡ|(?:engine|computer|stockfish|máy)(?:'s)? (?:wanted|wants|liked?s?|chose|choice|pick|chọn|muốn)",
     after=r"(?:was|is|would be|would have been) (?:the |much |far )?(?:best|better|stronger)"
     r"|(?:thì |mới |là nước )?(?:tốt|hay) (?:hơn|nhất)",
     fillers=_MOVE_FILLERS,
 )
 PLAYED = Cue(
-    r"you (?:played|chose|went for|went with|moved|blundered with)|your move|instead of|rather than|played"
-    r"|bạn (?:đã )?(?:đi|chơi|chọn)|thay vì",
+    r"you (?:played|chose|went for|went with|moved|blundered with)|your move|played"
+    r"|bạn (?:đã |lại )?(?:đi|chơi|chọn)|nước đã đi",
     after=r"(?:was|is) (?:a|an|the|your) (?:\w+ )?(?:blunder|mistake|inaccuracy|error)"
     r"|là (?:một )?(?:sai lầm|nước sai)",
     fillers=_MOVE_FILLERS,
 )
 MOVE_NUMBER = Cue(r"moves?|nước", after=r"move", fillers=r"number|no\.|#|đi|cờ|thứ|số|\d+ ?(?:,|and|và)")
 MATE = Cue(
-    r"(?:check)?mated?(?:[ -]in| within)-?|chiếu (?:hết|bí) (?:sau|trong)|[#]",
+    r"(?:check)?mated?(?:[ -]in| within)-?|chiếu (?:hết|bí) (?:sau|trong)",
     after=r"move (?:check)?mate",
     fillers="just|only|vòng",
 )
 _EVAL_FILLERS = r"about|around|roughly|just|only|over|nearly|almost|an?|eval(?:uation)?|of|you"
 _EVAL_FILLERS += r"|khoảng|chỉ|mức|còn|gần|hơn|[+−–-]"
-BEFORE = Cue(r"from|từ|before(?: the move)?:", after=r"→|>|⇒", fillers=_EVAL_FILLERS)
-AFTER = Cue(r"to|xuống|còn|thành|→|->|⇒|after(?: the move)?:", fillers=_EVAL_FILLERS)
+BEFORE = Cue(r"from|từ|(?:before|trước)(?: the move)? ?[:|]", after=r"→|>|⇒", fillers=_EVAL_FILLERS)
+AFTER = Cue(r"to|xuống|còn|thành|→|->|⇒|(?:after|sau)(?: the move)? ?[:|]", fillers=_EVAL_FILLERS)
 LOSS = Cue(
-    r"lost|los(?:es?|ing|s)|cost(?:s|ing)?|drop(?:ped|ping)?|swing|by|mất|thiệt|giảm", fillers=_EVAL_FILLERS
+    r"lost|los(?:es?|ing|s)|cost(?:s|ing)?|drop(?:ped|ping)?|swing"
+    r"|(?<!(?:up|down|ahead|behind|better|worse) )by|mất|thiệt|giảm",
+    fillers=_EVAL_FILLERS,
+)
+AHEAD = Cue(
+    r"(?:were|was|are) (?:up|ahead|better)(?: by)?|(?:bạn|thì|vẫn) (?:đang )?hơn",
+    fillers="about|around|khoảng",
+)
+BEHIND = Cue(
+    r"(?:were|was|are) (?:down|behind|worse)(?: by)?|bạn (?:đang |bị )?kém", fillers="about|around|khoảng"
 )
 PAWNS = Cue(after=r"pawns?|points?|(?:con |quân )?tốt|điểm")
 CENTIPAWNS = Cue(after=r"centipawns?|cp")
+HOMEWORK = regex.compile(
+    r"^\W*(?:[\w ]{1,30}:\W*)?"
+    r"(?:try|spend|solve|do|practi[sc]e|take|aim|review|pause|give yourself|mỗi ngày|luyện|dành)\b"
+    r"|\b(?:i (?:suggest|recommend)|puzzles|drills?|hãy|thử|bạn nên)\b"
+).search
 SIDE = regex.compile(
     r"(?i)(?<!\w)(?:you (?:were|had|played(?: as)?)|playing(?: as)?|as|bạn cầm(?: quân)?) (?:the )?"
     r"(?:(?P<w>white|trắng)|(?P<b>black|đen))(?= pieces| ?[,.)]| (?:vs|against|in|on|you|đấu|gặp)\b)"
@@ -88,7 +94,7 @@ NAMES = (
         "Move",
         "Game",
     ),
-    *("Engine", "Stockfish", "Lichess", "lichess.org", "Chess.com", "FEN", "PGN", "Elo", "eval", "CP"),
+    *("Engine", "Stockfish", "Grandmaster", "FEN", "PGN", "Elo", "eval", "CP"),
     *("Trắng", "Đen", "Vua", "Hậu", "Xe", "Tượng", "Mã", "Tốt"),
 )
 INSTRUCTIONS = """\

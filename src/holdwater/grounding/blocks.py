@@ -8,20 +8,24 @@ import regex
 from holdwater.grounding.strict_json import BlockError, is_same, read_object
 from holdwater.settings import Settings, checked_settings
 from holdwater.text.documents import checked_text
-from holdwater.text.markdown import THINK, without_thoughts
+from holdwater.text.markdown import THINK_CLOSES, THINK_OPENS, without_thoughts
 from holdwater.text.span import Span
 
-_NAME = r"\\?\[ ?(?P<closing>/|end )?(?P<name>response|grounding) ?\\?\]"
+_NAME = r"(?:\\?\[ ?(?P<closing>/|end )?(?P<name>response|grounding) ?\\?\]"
+_NAME += r"|(?-i:<(?P<closing>/)(?P<name>RESPONSE|GROUNDING)>))"
 _FENCE = r"^[ \t]{0,12}(?P<fence>`{3,}+|~{3,}+)[\w+-]{0,20}+[ \t\r]*+$"
+_LINE_OPENING = r"^[ \t\ufeff>#=\p{So}\ufe0f-]{0,20}(?:```\w{0,10} ?)?"
 _TOKEN = regex.compile(
-    rf"(?<!`)<(?P<ends>/)?(?P<think>{THINK})>|{_FENCE}"
-    rf"|(?P<line>^[ \t\ufeff>#]{{0,12}}(?:```\w{{0,10}} ?)?)?(?P<dress>[*_`]{{0,3}}){_NAME}:?(?P=dress)?:?",
+    rf"(?<!`)(?P<think>{THINK_OPENS}|(?P<ends>{THINK_CLOSES}))|{_FENCE}"
+    rf"|(?P<line>{_LINE_OPENING})?(?P<dress>[*_`]{{0,3}}){_NAME}:?(?P=dress)?:?(?: [=-]{{3,}})?",
     regex.IGNORECASE | regex.MULTILINE,
 )
-_THOUGHT_END = regex.compile(f"</{THINK}>")
+_THOUGHT_END = regex.compile(THINK_CLOSES)
 _JSON_AT_ONCE = regex.compile(r"\s*+(?:(?:`{1,4}|~~~)\w{0,10}\s*+)?\{").match
 _GROUNDING = regex.compile(r"(?i)\[ ?grounding ?\\?\]")
 _OBJECT = regex.compile(r"""(?P<array>\[\s{0,200}+)?(?P<object>\{)\s*+(?:["'}]|/[/*]|\w{1,60}+\s*+:|\Z)""")
+_INSIDE_YAML = regex.compile(r"\w:[^\n]*+\n[ \t-]*+\w++: *+\Z").search
+_IS_VISIBLE = regex.compile(r"[^\s\p{Cf}]").search
 _SECOND_OBJECT = regex.compile(r'\{\s*+"')
 _FENCE_LINE = regex.compile(_FENCE, regex.MULTILINE)
 _LAST_LINE = regex.compile(
@@ -51,7 +55,7 @@ def parse_blocks(output: str, *, settings: Settings | None = None) -> Blocks:
         raise BlockError("the output has no [GROUNDING] block")
     if len(set(texts)) > 1:
         raise BlockError("the output has two [RESPONSE] blocks that conflict")
-    if not texts[0]:
+    if not _IS_VISIBLE(texts[0]):
         raise BlockError("the [RESPONSE] block is empty")
     if not all(is_same(scanner.groundings[0], other) for other in scanner.groundings[1:]):
         raise BlockError("the output has two grounding objects that conflict")
@@ -129,7 +133,7 @@ class _Scanner:
         """Reads the object, and any that follows before the next marker."""
         opening = _OBJECT.search(self.text, position, self._next_marker(position))
         try:
-            if opening is None or opening["array"]:
+            if opening is None or opening["array"] or _INSIDE_YAML(self.text, position, opening.start()):
                 raise BlockError("the [GROUNDING] block is not a JSON object")
             start: int | None = opening.start("object")
             while start is not None:
@@ -175,3 +179,18 @@ def _trimmed(text: str, start: int, end: int) -> Span:
                 break
         end = line.start()
     return Span(start, start + len(text[start:end].rstrip()))
+
+
+def visible_block(output: str, settings: Settings) -> Span:
+    """Empty if the output cannot be parsed."""
+    try:
+        return parse_blocks(output, settings=settings).span
+    except BlockError:
+        return Span(0, 0)
+
+
+def has_grounding_marker(output: str) -> bool:
+    return any(
+        token["line"] is not None and token["name"].lower() == "grounding"
+        for token in _TOKEN.finditer(output)
+    )

@@ -41,6 +41,12 @@ class Facts:
                 self._by_key[self._key(group, fact)].append(fact)
 
     def _listed(self, source: str, key: str) -> list[Fact]:
+        sources = {self._rules.fact_key(group)[0] for group in self._rules.keys}
+        unused = [
+            name for name, value in self.data.items() if name not in sources and isinstance(value, list)
+        ]
+        if source not in self.data and unused:
+            raise InputError(f"facts has no {source!r}; it has {', '.join(map(repr, unused))}")
         found = self.data.get(source) or []
         facts = found if isinstance(found, list) else [found]
         for index, fact in enumerate(facts):

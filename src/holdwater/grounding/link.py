@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from holdwater.chain import Draft, Framing, Report, ValidatorChain
 from holdwater.errors import InputError
-from holdwater.grounding.blocks import parse_blocks
+from holdwater.grounding.blocks import parse_blocks, visible_block
 from holdwater.grounding.facts import Facts
 from holdwater.grounding.prompt import prompt_for
 from holdwater.grounding.records import Comparison, Record
@@ -42,10 +42,7 @@ class Bound(Framing):
     facts: Facts
 
     def visible(self, output: str, settings: Settings) -> Span:
-        try:
-            return parse_blocks(output, settings=settings).span
-        except BlockError:
-            return Span(0, 0)
+        return visible_block(output, settings)
 
     def __call__(self, response: Response, context: Context) -> Iterator[Finding | Report]:
         try:

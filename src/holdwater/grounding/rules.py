@@ -27,6 +27,18 @@ class Tag:
     at_most: int | None = None
 
 
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
+
+
+_MAPPINGS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    **dict.fromkeys(("matches", "references"), ("names", _is_text)),
+    **dict.fromkeys(("normalisers", "comparers", "derived"), ("functions", callable)),
+    "tolerances": ("numbers from 0", lambda value: isinstance(value, int | float | Decimal) and value >= 0),
+    "tags": ("Tag objects", lambda value: isinstance(value, Tag)),
+}
+
+
 @dataclass(frozen=True, eq=False)
 class Rules:
     """Fields are named by dotted paths without indexes, such as "orders.total"."""
@@ -63,9 +75,7 @@ class Rules:
     def __post_init__(self) -> None:
         if not (isinstance(self.schema, type) and issubclass(self.schema, BaseModel)):
             raise InputError(f"schema must be a pydantic model class, not {self.schema!r}")
-        for argument in ("unchecked", "mentions", "known_names"):
-            if isinstance(getattr(self, argument), str):
-                raise InputError(f"{argument} must be a list of strings, not one string")
+        self._check_types()
         for argument, name in self._names():
             if not is_in_schema(self.schema, name):
                 raise InputError(f"{argument} names {name!r}, but {self.schema.__name__} has no such field")
@@ -76,8 +86,22 @@ class Rules:
                 )
         if len(self.keys) < len(self.matches):
             raise InputError("matches gives two keys for one list")
-        if wrong := [name for name, tolerance in self.tolerances.items() if not tolerance >= 0]:
-            raise InputError(f"the tolerance of {wrong[0]!r} must be a number from 0")
+
+    def _check_types(self) -> None:
+        for argument, (kind, is_right) in _MAPPINGS.items():
+            given = getattr(self, argument)
+            if not isinstance(given, Mapping) or not all(
+                isinstance(k, str) and is_right(v) for k, v in given.items()
+            ):
+                raise InputError(f"{argument} must be a mapping from names to {kind}, not {given!r}")
+        for argument in ("unchecked", "mentions", "known_names"):
+            given = getattr(self, argument)
+            if isinstance(given, str) or not isinstance(given, Collection) or not all(map(_is_text, given)):
+                raise InputError(f"{argument} must be a list of strings, not {given!r}")
+        if not isinstance(self.follow_up, str | None):
+            raise InputError(f"follow_up must be the name of a field, not {self.follow_up!r}")
+        if not (self.max_words is None or (type(self.max_words) is int and self.max_words > 0)):
+            raise InputError(f"max_words must be a whole number from 1, not {self.max_words!r}")
 
     def _names(self) -> Iterator[tuple[str, str]]:
         named: dict[str, Iterable[str]] = {

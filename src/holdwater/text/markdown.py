@@ -8,12 +8,14 @@ import regex
 
 from holdwater.text.span import Span
 
-THINK = r"(?i:think|thinking|reasoning|thought)"
+_THINK = r"(?i:think|thinking|reasoning|thought)"
+THINK_OPENS = rf"(?:<{_THINK}>|\[THINK\])"
+THINK_CLOSES = rf"(?:</{_THINK}>|\[/THINK\]|<\|channel\|>final<\|message\|>)"
 _FENCE = (
     r"^[ \t>]{0,40}(?:(?:[-*+]|\d{1,3}[.)]) {1,4})?(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+)"
     r"(?s:.*?)(?:^[ \t>]{0,40}(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
 )
-_THOUGHT = rf"<{THINK}>(?s:.*?)(?:</{THINK}>|\Z)"
+_THOUGHT = rf"{THINK_OPENS}(?s:.*?)(?:{THINK_CLOSES}|\Z)"
 _INLINE_CODE = r"(?<!`)(?P<ticks>`{1,3}+)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
 # A dollar sign opens maths only if one closes it; "$5 or $6" is money.
 _MATHS = r"\$\$[^$]{1,2000}+\$\$|\$(?=\S)[^$\n]{1,300}+(?<=[^\sA-Z(*/–-])\$(?!\d)|\\\([^\n]{1,300}?\\\)"
@@ -22,7 +24,7 @@ _SPECIAL = regex.compile(
     f"(?P<fenced>{_FENCE})|(?P<thought>{_THOUGHT})|(?P<code>{_INLINE_CODE})|(?P<maths>{_MATHS})",
     regex.MULTILINE,
 )
-_THINK_TAG = regex.compile(rf"(?<!`)<(?P<closing>/)?{THINK}>")
+_THINK_TAG = regex.compile(rf"(?<!`)(?:{THINK_OPENS}|(?P<closing>{THINK_CLOSES}))")
 _HTML_TAG = r"</?(?:br|b|i|u|p|em|strong|sup|sub|li|ul|ol|span|div)\b[^<>\n]{0,200}>"
 _LINK = r"(?P<open>!?\[)[^\[\]\n]{0,300}(?P<middle>\]\()"
 _LINK += r"(?:[^\s()]|\([^\s()]{0,100}\)){1,2000}(?P<close>(?: \"[^\"\n]{0,100}\")?\))"
@@ -73,7 +75,7 @@ def layout(text: str) -> Layout:
     if (tag := _THINK_TAG.search(text)) and tag["closing"]:  # some servers strip the opening tag
         position = tag.end()
         found["thought"].append(Span(0, position))
-    if any(sign in text for sign in ("`", "~~~", "<", "$", "\\")):
+    if any(sign in text for sign in ("`", "~~~", "<", "$", "\\", "[THINK")):
         for match in _SPECIAL.finditer(text, position):
             found[match.lastgroup].append(Span(*match.span()))
     visible = blanked(text, sorted(found["fenced"] + found["thought"]))
@@ -82,7 +84,7 @@ def layout(text: str) -> Layout:
 
 def thoughts(text: str) -> list[Span]:
     """The think blocks, which are for no user's eyes."""
-    return layout(text).thoughts if "<" in text else []
+    return layout(text).thoughts
 
 
 def without_thoughts(text: str) -> str:

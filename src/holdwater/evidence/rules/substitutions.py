@@ -12,16 +12,16 @@ _LONGEST_VALUE = 5
 _MOST_NEW = 2
 # What has been delivered has been shipped, and paid for or approved along the way.
 _EARLIER = {
-    "delivered": ("shipped", "approved", "done"),
-    "shipped": ("approved",),
-    "done": ("approved", "delivered", "shipped"),
-    "approved": ("done",),
+    "order.delivered": ("order.shipped", "order.approved", "order.done"),
+    "order.shipped": ("order.approved",),
+    "order.done": ("order.approved", "order.delivered", "order.shipped"),
+    "order.approved": ("order.done",),
 }
 
 
 def substitution_doubts(alignment: Alignment) -> Iterator[Doubt]:
     states = alignment.context.states
-    for field in dict.fromkeys([*alignment.candidates, *(states.values() if len(states) == 1 else ())]):
+    for field in dict.fromkeys([*alignment.candidates, *(states.values() if len(states) <= 2 else ())]):
         if not isinstance(field, FieldSource) or field.flag is not None or "number" in field.kinds:
             continue
         if doubt := _other_state(alignment, field) or _in_field(alignment, field):
@@ -37,7 +37,14 @@ def _other_state(alignment: Alignment, field: FieldSource) -> Doubt | None:
     if (state := field.state) is None:
         return None
     for own, first, last in sentence.language.phrases("states").find(sentence.keys):
-        is_stated = sentence.language.phrases("accomplished").before(sentence.keys, first) is not None
+        # "Is delivered" may be a promise, but "is delayed" is how things stand.
+        links = ("accomplished",) if own.startswith("order") else ("accomplished", "stating")
+        is_stated = any(sentence.language.phrases(name).before(sentence.keys, first) for name in links)
+        is_stated = is_stated or any(0 < sentence.skip(name, first) < last for name in links)  # "đã giao"
+        families = {own.partition(".")[0], state.partition(".")[0]}
+        is_stated = is_stated and (
+            len(families) == 1 or ("any" in families and families.isdisjoint(("bill", "stock")))
+        )
         is_plain = (
             alignment.is_claimed(first) and first not in sentence.denied and not sentence.has("conditions")
         )

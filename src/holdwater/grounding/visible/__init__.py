@@ -6,7 +6,8 @@ from holdwater.grounding.visible.figures import wrong_figures
 from holdwater.grounding.visible.form import wrong_form
 from holdwater.grounding.visible.mentions import missing_mentions
 from holdwater.grounding.visible.reading import Reading, Settled
-from holdwater.grounding.visible.words import wrong_links, wrong_names, wrong_states
+from holdwater.grounding.visible.states import wrong_states
+from holdwater.grounding.visible.words import wrong_links, wrong_names
 from holdwater.results import Finding
 
 __all__ = ["Reading", "Settled", "check_text"]

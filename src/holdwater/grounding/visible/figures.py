@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from holdwater.grounding.records import Record
-from holdwater.grounding.visible.reading import Reading
+from holdwater.grounding.visible.reading import Reading, Settled
 from holdwater.results import Finding
 from holdwater.text.response import Sentence
 from holdwater.text.sources import FieldSource, Source
@@ -13,6 +13,8 @@ from holdwater.text.values import Value, agree, comparable
 from holdwater.text.values.model import CALENDAR, DATE, NUMBER, ORDINAL
 
 _SMALL = 10
+_ROOT = 5
+"""Words that open with this many equal letters name one thing: "departs" and "departure"."""
 
 
 class Known(NamedTuple):
@@ -21,52 +23,46 @@ class Known(NamedTuple):
     record: Record
     passage: Source
     value: Value
-
-    @property
-    def label(self) -> tuple[str, ...]:
-        field = self.passage
-        if not isinstance(field, FieldSource):
-            return ()
-        return tuple(stem for stem in field.label.stems if stem in field.label.content)
-
-    @property
-    def spelling(self) -> str:
-        return self.passage.spelling(*self.value.extent)
+    label: tuple[str, ...]
+    """The stems of its key."""
 
     def backs(self, claim: Value) -> bool:
         """ "3 days" is not backed by a quantity of 3."""
-        is_count = self.value.is_bare and not self.passage.language.stems("counts").isdisjoint(
-            self.label[-1:]
-        )
-        return agree(claim, self.value) and (claim.is_bare or not is_count)
+        is_count = not self.passage.language.stems("counts").isdisjoint(self.label[-1:])
+        return agree(claim, self.value) and (claim.is_bare or not (is_count and self.value.is_bare))
 
 
-def wrong_figures(reading: Reading) -> Iterator[Finding]:
-    known = list(known_values(reading))
+def wrong_figures(reading: Reading) -> Iterator[Finding | Settled]:
+    known = list(_known_values(reading))
     for sentence in reading.response.sentences:
         for value in sentence.values:
             span = sentence.span_of(value.first, value.last)
             if reading.is_settled(span) or reading.is_in_a_label(span) or (value.weak and value.kind != DATE):
                 continue
-            labelled = [other for other in known if _is_labelled_as(sentence, value, other)]
-            meant = _of_named_records(reading, sentence, labelled or known)
-            if any(other.backs(value) for other in meant) or (
-                not labelled and _is_no_fact(reading, sentence, value)
-            ):
+            if value.first and sentence.pairs[value.first - 1] in reading.known.postings:  # "VN 216"
+                yield Settled(sentence.span_of(value.first - 1, value.last))
                 continue
-            rivals = {
-                other.spelling
-                for other in meant
-                if labelled or (not value.is_bare and comparable(value, other.value))
-            }
-            yield reading.false(span, expected=rivals.pop() if len(rivals) == 1 else None)
+            labelled = _labelled(sentence, value, known)
+            meant = [other for other in labelled or known if reading.may_be_about(sentence, other.record)]
+            rivals = [k for k in meant if labelled or (not value.is_bare and comparable(value, k.value))]
+            if any(k.backs(value) and not (labelled and _drops_sign(sentence, value, k)) for k in meant):
+                continue
+            if labelled or not (
+                _is_users_own(reading, sentence, value, rivals) or _is_no_fact(reading, sentence, value)
+            ):
+                spellings = {k.passage.spelling(*k.value.extent) for k in rivals}
+                yield reading.false(span, expected=spellings.pop() if len(spellings) == 1 else None)
 
 
-def known_values(reading: Reading) -> Iterator[Known]:
+def _known_values(reading: Reading) -> Iterator[Known]:
     for passage in reading.known.passages:
+        record = reading.records[passage.place.position]
         for value in passage.values:
-            if not isinstance(passage, FieldSource) or _is_quantity(passage, value):
-                yield Known(reading.records[passage.place.position], passage, value)
+            if not isinstance(passage, FieldSource):
+                yield Known(record, passage, value, ())
+            elif _is_quantity(passage, value):
+                label = tuple(stem for stem in passage.label.stems if stem in passage.label.content)
+                yield Known(record, passage, value, label)
 
 
 def _is_quantity(field: FieldSource, value: Value) -> bool:
@@ -76,51 +72,63 @@ def _is_quantity(field: FieldSource, value: Value) -> bool:
     return value.first >= field.start and (is_whole or value.kind in CALENDAR or not is_one_word)
 
 
-def _is_labelled_as(sentence: Sentence, value: Value, other: Known) -> bool:
-    """Whether the words at a value name a field: "the total is $5", "5 seats"."""
-    if not other.label or value.kind in CALENDAR or other.value.kind in CALENDAR:
-        return False
-    if value.noun:
-        return other.label == (value.noun,) and other.value.is_bare
-    is_money = value.readings[0].family == "money" and other.value.kind == NUMBER
-    if not (is_money or comparable(value, other.value)):
-        return False
+def _labelled(sentence: Sentence, value: Value, known: list[Known]) -> list[Known]:
+    """The fields that the words at a value name best: "the total is $5", "departs at 9:00", "5 seats"."""
+    if value.noun and value.kind not in CALENDAR:
+        return [other for other in known if other.label == (value.noun,) and other.value.is_bare]
     end = value.extent[0]
     while link := sentence.language.phrases("label_links").before(sentence.keys, end):
         end = link[1]
     start = end
     while start > 0 and sentence.is_content[start - 1] and sentence.kinds[start - 1] == "word":
         start -= 1
-    return other.label[-1] in sentence.stems[start:end]
+    words = {stem[:_ROOT] for stem in (*sentence.stems[start:end], *sentence.column(value.first))}
+    fits = [(_fit(words, other), other) for other in known if words and _could_fill(value, other.value)]
+    best = max((fit for fit, _ in fits), default=0)
+    return [other for fit, other in fits if fit == best > 0]
 
 
-def _of_named_records(reading: Reading, sentence: Sentence, known: list[Known]) -> list[Known]:
-    """A sentence that names one order gives that order's values, not another's."""
-    named = [
-        record
-        for record, text, span in reading.labels
-        if span.overlaps(sentence.span) and reading.label_counts[record.group, text] == 1
-    ]
-    groups, paths = {record.group for record in named}, {record.path for record in named}
-    return [other for other in known if other.record.group not in groups or other.record.path in paths]
+def _could_fill(claim: Value, field: Value) -> bool:
+    return comparable(claim, field) or (claim.readings[0].family == "money" and field.kind == NUMBER)
+
+
+def _fit(words: set[str], other: Known) -> int:
+    """How many words of a key are there, if its main word is: "departure" in "departure_time"."""
+    kinds = other.passage.language.stems("kinds_of_field")
+    main = next((stem for stem in reversed(other.label) if stem not in kinds), "")
+    return len(words.intersection(stem[:_ROOT] for stem in other.label)) if main[:_ROOT] in words else 0
+
+
+def _drops_sign(sentence: Sentence, value: Value, other: Known) -> bool:
+    return other.value.amount < 0 < value.amount and not sentence.has("deficits")
+
+
+def _is_users_own(reading: Reading, sentence: Sentence, value: Value, rivals: list[Known]) -> bool:
+    """A figure from the question may be repeated, but not in the place of a record's."""
+    if not any(agree(value, asked) for asked in reading.response.asked_values):
+        return False
+    is_beside = any(rival.backs(other) for rival in rivals for other in sentence.values)
+    has_a_fact = any(other is not value and not other.weak for other in sentence.values)
+    return reading.may_repeat_question(sentence) or is_beside or (not rivals and has_a_fact)
 
 
 def _is_no_fact(reading: Reading, sentence: Sentence, value: Value) -> bool:
-    """Answers count their own tips and the records that they list, and repeat what they could not find."""
-    if reading.may_repeat_question(sentence) and any(agree(value, v) for v in reading.response.asked_values):
-        return True
+    """Answers count their own tips and the records that they list, and give the last digits of an account."""
     if not value.is_bare or value.amount % 1:
         return False
+    digits = sentence.keys[value.first]
+    if len(digits) == 4 and any(text.endswith(digits) and text.isdecimal() for _, text in reading.strings):
+        return True
     for group, facts in reading.facts.lists.items():
         if value.noun == sentence.language.stem(group.lower()) and sentence.keys[-1] != "?":
             return value.amount in (len(facts), sum(record.group == group for record in reading.records))
     is_spelled = sentence.kinds[value.first] == "word"
     numbers_a_part = sentence.key(value.first - 1) in sentence.language.words("numbered_parts")
-    is_counted = value.noun and value.amount == sum(bool(record.group) for record in reading.records)
+    is_counted = bool(value.noun) and value.amount == sum(bool(record.group) for record in reading.records)
     is_aside = (
         is_spelled or value.kind == ORDINAL or numbers_a_part or sentence.keys[-1] in "?:" or is_counted
     )
-    return 0 < value.amount <= _SMALL and bool(is_aside)
+    return 0 < value.amount <= _SMALL and is_aside
 
 
 def spans_of(reading: Reading, source: Value) -> Iterator[Span]:

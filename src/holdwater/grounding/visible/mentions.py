@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 from holdwater.grounding.visible.figures import spans_of
 from holdwater.grounding.visible.reading import Reading
-from holdwater.grounding.visible.words import links_in
-from holdwater.lang import unaccented
+from holdwater.lang import CODES, load, unaccented
 from holdwater.results import Finding
 from holdwater.text.context import Context
 from holdwater.text.response import Sentence
 from holdwater.text.sources import FieldSource
-from holdwater.text.tokens import Tokens
 
 
 def missing_mentions(reading: Reading) -> Iterator[Finding]:
@@ -35,11 +33,15 @@ def _is_given(reading: Reading, key: str, value: object) -> bool:
     if field.flag is not None:
         return any(field.label.content & sentence.content for sentence in sentences)
     if field.state:  # "đã giao" gives "delivered"
-        found = ((s, *phrase) for s in sentences for phrase in s.language.phrases("states").find(s.keys))
+        found = (
+            (s, *phrase)
+            for s in sentences
+            for code in CODES
+            for phrase in load(code).phrases("states").find(s.keys)
+        )
         return any(state == field.state and first not in s.denied for s, state, first, _ in found)
     if field.kinds[field.start :] == ("link",):
-        links = links_in(Tokens(reading.text, field.language))
-        return any(link.partition("#")[0] == field.stems[-1] for link, _ in links)
+        return any(link.partition("#")[0] == field.stems[-1] for link, _ in reading.links)
     if whole := [
         v for v in field.values if v.first == field.start and (v.last == len(field.keys) or v.kind == "date")
     ]:

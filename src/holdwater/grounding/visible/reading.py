@@ -1,7 +1,7 @@
 """The visible text beside the records that it may draw on."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -13,13 +13,16 @@ from holdwater.grounding.records import Record, shown
 from holdwater.grounding.rules import Rules
 from holdwater.results import Finding
 from holdwater.text.context import Context
+from holdwater.text.documents import Document
 from holdwater.text.lazy import lazy
 from holdwater.text.markdown import blanked, thoughts
 from holdwater.text.response import Response, Sentence
 from holdwater.text.span import Span
+from holdwater.text.tokens import Tokens
 
 _CODE_MARKS = regex.compile(r"^[ \t>]*+(?:`{3,}|~{3,})[\w+-]*+|`", regex.MULTILINE)
-_HAS_LETTERS = regex.compile(r"\p{L}").search
+_IS_A_LABEL = regex.compile(r"\p{L}|^\d{5,}$").search
+_PLAIN_MARKS = str.maketrans("\u2010\u2011\u00a0", "-- ")
 _LONGEST_LABEL = 200
 
 
@@ -46,11 +49,16 @@ class Reading:
         self.records = [record._replace(fact=self._with_derived(record, records)) for record in records]
         text = blanked(response.text, thoughts(response.text))
         self.tags = list(_tags(text, rules))
-        self.text = blanked(text, (tag.span for tag in self.tags))
+        self.text = blanked(text, (tag.span for tag in self.tags)).translate(_PLAIN_MARKS)
         """Without thoughts and tags."""
-        # The user reads code too, so here it is prose.
-        prose = blanked(self.text, (mark.span() for mark in _CODE_MARKS.finditer(self.text)))
-        self.response = Response(prose, question=response.question, settings=response.settings)
+        dollars = (Span(i, i + 1) for span in response.layout.maths for i in range(*span) if text[i] == "$")
+        self.prose = blanked(
+            self.text, sorted([*(m.span() for m in _CODE_MARKS.finditer(self.text)), *dollars])
+        )
+        """The user reads code and formulas too, so here they are prose."""
+        self.response = Response(self.prose, question=response.question, settings=response.settings)
+        self.links = links_in(Tokens(self.text, self.response.language))
+        """Read from the whole text, since a link may also hide behind a citation marker."""
         self.stated: set[str] = set()
         """The paths of the fields that the text has been found to give."""
         self.read_by_profile: set[str] = set()
@@ -70,8 +78,13 @@ class Reading:
             else fact
             | {group: [r.fact for r in records if r.group == group and r.fact] for group in self.rules.keys}
         )
-        derived = ((name.rpartition("."), derive) for name, derive in self.rules.derived.items())
-        return fact | {key: derive(whole) for (group, _, key), derive in derived if group == record.group}
+        for name, derive in self.rules.derived.items():
+            group, _, key = name.rpartition(".")
+            try:
+                fact = fact | {key: derive(whole)} if group == record.group else fact
+            except Exception as error:
+                raise ValueError(f"derived[{name!r}] failed on a fact, which is a dict: {error!r}") from error
+        return fact
 
     def settle(self, settled: Settled) -> None:
         start, end = settled.span
@@ -97,7 +110,7 @@ class Reading:
             given = {
                 k: v for k, v in record.given.items() if joined(record.group, k) in self.rules.tolerances
             }
-            documents.append({"": [self._backing(record.group, record.values), given]})
+            documents.append(Document({"": given, **self._backing(record.group, record.values)}))
         return Context(documents)
 
     def _backing(self, name: str, data: Any) -> Any:
@@ -110,15 +123,40 @@ class Reading:
         return {key: self._backing(own, data[key]) for key, own in named if own not in hidden}
 
     @lazy
-    def labels(self) -> list[tuple[Record, str, Span]]:
-        """Where the text has a record's string, such as a name or an id, letter for letter."""
-        strings = ((record, text) for record in self.records for text in _strings(record.values))
-        return [(record, text, span) for record, text in strings for span in self.occurrences(text)]
+    def strings(self) -> list[tuple[Record, str]]:
+        return [(record, text) for record in self.records for text in dict.fromkeys(_strings(record.values))]
 
     @lazy
-    def label_counts(self) -> Counter[tuple[str, str]]:
-        """How many records of a list have each string."""
-        return Counter((r.group, text) for r in self.records for text in set(_strings(r.values)))
+    def labels(self) -> list[tuple[Record, str, Span]]:
+        """Where the text has a record's string, such as a name or an id, letter for letter."""
+        return [(record, text, span) for record, text in self.strings for span in self.occurrences(text)]
+
+    def may_be_about(self, sentence: Sentence, record: Record) -> bool:
+        """A sentence that names one order, or stands under its name, is not about another."""
+        above = self._above[sentence]
+        named = self._named.get((sentence, record.group)) or self._named.get((above, record.group))
+        return not named or record.path in named
+
+    @lazy
+    def _above(self) -> dict[Sentence, Sentence]:
+        """The lead-in of each sentence; or, for a list item without one, the line before its list."""
+        found, line = {}, None
+        for sentence in self.response.sentences:
+            line = line if line and sentence.block.kind == "item" else sentence
+            found[sentence] = sentence.lead_in if isinstance(sentence.lead_in, Sentence) else line
+        return found
+
+    @lazy
+    def _named(self) -> dict[tuple[Sentence, str], set[str]]:
+        """The records of each list that a sentence names: by their keys, or else by strings of their own."""
+        counts = Counter((record.group, text) for record, text in self.strings)
+        by_key: dict[tuple[Sentence, str], set[str]] = defaultdict(set)
+        by_string = by_key.copy()
+        for record, text, span in self.labels:
+            is_key = text == record.values.get(self.rules.keys.get(record.group, ""))
+            for sentence in self.response.sentences_in(span) if counts[record.group, text] == 1 else ():
+                (by_key if is_key else by_string)[sentence, record.group].add(record.path)
+        return {**by_string, **by_key}
 
     def occurrences(self, words: str) -> list[Span]:
         """Whole occurrences: "Lee-2" is not in "Lee-20" or "Lee-2b"."""
@@ -156,6 +194,11 @@ class Reading:
         return Finding(code="grounding_missing", message=message, path=path, expected=expected)
 
 
+def links_in(tokens: Tokens) -> list[tuple[str, Span]]:
+    found = [index for index, kind in enumerate(tokens.kinds) if kind == "link"]
+    return [(tokens.stems[index], Span(*tokens.bounds[index])) for index in found]
+
+
 def _tags(text: str, rules: Rules) -> Iterator[Written]:
     for match in regex.finditer(r"\\?\[ ?(?P<name>\w{1,40}+) ?:(?P<value>[^\[\]\n]{0,500}?)\\?\]", text):
         for name in rules.tags:
@@ -167,5 +210,5 @@ def _strings(data: Any) -> Iterator[str]:
     if isinstance(data, dict | list):
         for item in data.values() if isinstance(data, dict) else data:
             yield from _strings(item)
-    elif isinstance(data, str) and 1 < len(data) <= _LONGEST_LABEL and _HAS_LETTERS(data):
+    elif isinstance(data, str) and 1 < len(data) <= _LONGEST_LABEL and _IS_A_LABEL(data):
         yield data

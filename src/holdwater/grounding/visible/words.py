@@ -1,24 +1,15 @@
-"""Links, names, identifiers and states in the visible text that the grounded records do not have."""
+"""Links, names and identifiers in the visible text that the grounded records do not have."""
 
 from collections.abc import Iterator
 
-from holdwater.evidence.alignment import Alignment
 from holdwater.evidence.lexicon import look_up
-from holdwater.evidence.rules.flags import flag_doubts
 from holdwater.evidence.rules.names.spellings import proper_names
-from holdwater.evidence.rules.substitutions import substitution_doubts
 from holdwater.evidence.rules.verbatim import is_backed_link
-from holdwater.grounding.visible.reading import Reading, Settled
+from holdwater.grounding.visible.reading import Reading, Settled, links_in
 from holdwater.lang import load, unaccented
 from holdwater.results import Finding
 from holdwater.text.response import Sentence
-from holdwater.text.span import Span
 from holdwater.text.tokens import Tokens
-
-
-def links_in(tokens: Tokens) -> list[tuple[str, Span]]:
-    found = [index for index, kind in enumerate(tokens.kinds) if kind == "link"]
-    return [(tokens.stems[index], Span(*tokens.bounds[index])) for index in found]
 
 
 def _allowed(reading: Reading) -> Tokens:
@@ -26,7 +17,6 @@ def _allowed(reading: Reading) -> Tokens:
 
 
 def wrong_links(reading: Reading) -> Iterator[Finding | Settled]:
-    # The whole text is read, since a link may also hide behind a citation marker.
     backed = sorted([*reading.known.links, *(link for link, _ in links_in(_allowed(reading)))])
     own = {
         p.spelling(i, i + 1)
@@ -34,7 +24,7 @@ def wrong_links(reading: Reading) -> Iterator[Finding | Settled]:
         for i, kind in enumerate(p.kinds)
         if kind == "link"
     }
-    for link, span in links_in(Tokens(reading.text, reading.response.language)):
+    for link, span in reading.links:
         if is_backed_link(link, backed) or reading.is_in_a_label(span):
             yield Settled(span)
         else:
@@ -44,6 +34,9 @@ def wrong_links(reading: Reading) -> Iterator[Finding | Settled]:
 def wrong_names(reading: Reading) -> Iterator[Finding]:
     allowed = _allowed(reading)
     terms = {*map(unaccented, reading.known.mentioned), *map(unaccented, allowed.terms)}
+    terms.update(
+        part for link in reading.known.links for part in link.partition("/")[0].split(".")
+    )  # "Lichess"
     unlisted = _of_other_facts(reading)
     for sentence in reading.response.sentences:
         codes = [
@@ -96,25 +89,17 @@ def _is_plain_word(sentence: Sentence, first: int, last: int, missing: list[int]
         and sentence.key(first - 1) not in (".", "(")
     ):
         return classes != ["n"]
-    is_title = sentence.block.kind in ("heading", "header") or (
-        ":" in sentence.keys[last : last + 3] and first < 4
-    )
+    is_title = ":" in sentence.keys[last : last + 3] and first < 4
     is_shouted = all(sentence.capitals[i] == 2 and len(sentence.keys[i]) > 3 for i in missing)
-    return (opens or is_title or is_shouted) and {"n", ""}.isdisjoint(classes)
+    is_inflected = last - first == 1 and sentence.keys[first].endswith(
+        ("s", "ing", "ed")
+    )  # "Checks, Captures"
+    if sentence.block.kind in ("heading", "header"):
+        return "n" not in classes
+    return (opens or is_title or is_shouted or is_inflected) and {"n", ""}.isdisjoint(classes)
 
 
 def _word_class(sentence: Sentence, index: int) -> str:
     """Vietnamese borrows English words as they are."""
     own = look_up(sentence.language, sentence.stems[index]).word_class
     return own or look_up(load("en"), load("en").stem(sentence.keys[index])).word_class
-
-
-def wrong_states(reading: Reading) -> Iterator[Finding]:
-    """ "Has been delivered" for an order that has only shipped; "is gift-wrapped" where that is false."""
-    known = reading.known
-    for sentence in reading.response.sentences if known.states or known.flags else ():
-        alignment = Alignment(sentence, known, reading.response)
-        for doubt in (*substitution_doubts(alignment), *flag_doubts(alignment)) if sentence.claims else ():
-            span = sentence.span_of(doubt.first, doubt.last)
-            if doubt.is_certain and not reading.is_settled(span):
-                yield reading.false(span, expected=doubt.expected)
