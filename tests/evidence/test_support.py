@@ -43,6 +43,13 @@ def test_each_kind_of_spelling_and_fault(support_case):
         (PLANS, "Pro comes to $300 a year."),
         (PLANS, TABLE.format("5 GB", "100 GB")),
         (DOI_TRA, "Bạn được đổi trả trong 7 ngày."),
+        ("Ảnh phải có dung lượng nhỏ hơn 2 MB.", "Ảnh phải có dung lượng dưới 2 MB."),
+        ("Năm đầu miễn phí. Từ năm thứ 2, phí là 499.000 đồng.", "Từ năm thứ hai, phí là 499.000 đồng."),
+        ("Dunmere beat Alby Rovers on Saturday.", "Alby Rovers lost to Dunmere on Saturday."),
+        (
+            "Mix 200 g of flour, 30 g of sugar and 250 ml of milk.",
+            "To double it, mix 400 g of flour, 60 g of sugar and 500 ml of milk.",
+        ),
         (CUA_HANG, "Cửa hàng đóng cửa lúc 9 giờ rưỡi tối."),
         (CUA_HANG, "Cửa hàng nghỉ Chủ nhật."),
         (ORDER, "Order A-1042 has shipped and will be delivered on March 14. The total is $59.90."),

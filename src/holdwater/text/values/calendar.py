@@ -125,6 +125,10 @@ def read_days(tokens: Tokens, index: int) -> Value | None:
     # "sat" and "sun" are days only with a capital, and "Sun" only beside another day or a date.
     if not found or (len(tokens.keys[index]) < 4 and found[1] == index + 1 and not tokens.capitals[index]):
         return None
+    if tokens.key(index - 1) in tokens.language.words("ranked") and not any(
+        tokens.capitals[index : found[1]]
+    ):
+        return None
     mask, last = found
     link = tokens.skip("range_links", last)
     end = days.at(tokens.keys, link) if link else None

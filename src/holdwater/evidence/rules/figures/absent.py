@@ -6,6 +6,7 @@ from typing import NamedTuple
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.rules.figures.derivation import OPERATIONS, Derivation, derive
 from holdwater.evidence.rules.figures.figure import Figure, Spot, is_given
+from holdwater.evidence.rules.figures.scaling import is_scaled
 from holdwater.text.passage import Passage
 from holdwater.text.values import Reading, Value, agree
 from holdwater.text.values.model import CALENDAR, DAYS, ORDINAL, PERCENT
@@ -34,6 +35,8 @@ def absent(figure: Figure, others: Sequence[Figure], stated: Sequence[Value]) ->
         return None
     slot = _slot(figure, others)
     if not slot.is_clear and _is_no_claim(figure, slot):
+        return None
+    if slot.rival and is_scaled(figure, slot.rival.value, others):
         return None
     tiers = _operands(figure, others, stated)
     tier, derivation = (0, Derivation()) if figure.is_asked else _simplest(figure.value, tiers)

@@ -169,6 +169,8 @@ def _placing(passage: Passage, value: Value) -> tuple[Extent, list[Extent], list
         marks.append("<start>" if value.first < value.other_end.first else "<end>")
     elif passage.key(own[0] - 1) in passage.language.words("directions"):  # "from £117m to £132m"
         marks.append(f"<{passage.keys[own[0] - 1]}>")
+    elif passage.has("presently", max(0, own[0] - 3), own[0]):  # "is now 15", "lowered from 60 to 15"
+        marks.append("<end>")
     if value.is_limit:
         marks.append(f"<{value.bound}>")
     return own, peers, marks

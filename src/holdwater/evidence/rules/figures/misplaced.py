@@ -6,6 +6,7 @@ from holdwater.evidence.attachment import pull
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.rules.figures.derivation import derive
 from holdwater.evidence.rules.figures.figure import Figure, Spot, is_given
+from holdwater.evidence.rules.figures.scaling import is_scaled
 from holdwater.text.values import agree
 from holdwater.text.values.model import CALENDAR, DAYS, ORDINAL
 
@@ -23,6 +24,8 @@ def misplaced(figure: Figure, others: Sequence[Figure]) -> Doubt | None:
     ):
         return None  # "if you need more than 5 GB, take Pro"
     rival_holds, rival, is_unused = _likeliest_rival(figure, others)
+    if is_scaled(figure, rival.value, others):
+        return None
     match_holds, match = figure.firmest(figure.matches)
     if sum(rival_holds) > sum(match_holds):  # the quick search may have missed the right place
         match_holds, match = figure.firmest(figure.matches + figure.all_matches)
@@ -36,7 +39,10 @@ def misplaced(figure: Figure, others: Sequence[Figure]) -> Doubt | None:
         )
     # One value given twice and another left out is how a mix-up looks, so it takes less to suspect one.
     is_repeated = is_given(figure.value, others)
-    if toward <= (0.5 * away if is_repeated and is_unused else away + 0.05):
+    is_echo = (
+        is_unused and rival.passage is match.passage and _is_held_less_than_its_twin(figure, others, match)
+    )
+    if not is_echo and toward <= (0.5 * away if is_repeated and is_unused else away + 0.05):
         return None
     signals = _signals(figure, rival, match) | {
         "toward": min(toward, 2),
@@ -45,6 +51,7 @@ def misplaced(figure: Figure, others: Sequence[Figure]) -> Doubt | None:
         "match": min(sum(match_holds), 2),
         "rival_unused": is_unused,
         "repeated": is_repeated,
+        "echo": is_echo,
         "displaced": is_repeated and is_unused,
     }
     is_clear = (
@@ -54,6 +61,14 @@ def misplaced(figure: Figure, others: Sequence[Figure]) -> Doubt | None:
         and figure.is_all_about(rival.passage)
     )
     return figure.doubt("misplaced", is_clear and not any(map(signals.get, _EXCUSES)), signals, rival)
+
+
+def _is_held_less_than_its_twin(figure: Figure, others: Sequence[Figure], match: Spot) -> bool:
+    """ "58% more bees and 58% more apples", where the source has the figure once."""
+    twins = (other for other in others[:3] if other.value.readings == figure.value.readings)
+    return len(figure.matches) == 1 and any(
+        sum(twin.holds(match)) > sum(figure.holds(match)) for twin in twins
+    )
 
 
 def _likeliest_rival(figure: Figure, others: Sequence[Figure]) -> tuple[list[float], Spot, bool]:

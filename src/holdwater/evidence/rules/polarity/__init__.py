@@ -47,7 +47,10 @@ def _doubt(
     if opposed and (doubt := opposite(pairing, opposed)):
         return doubt
     # An opposite and a "not" cancel out: "not open" is "closed".
-    return negation(pairing) if may_deny and not any(map(pairing.other.holds, opposed.values())) else None
+    cancels = any(
+        pairing.other.holds(place) and index not in pairing.twins for index, place in opposed.items()
+    )
+    return negation(pairing) if may_deny and not cancels else None
 
 
 def _may_be_the_source(

@@ -74,6 +74,8 @@ def opposite(pairing: Pairing, opposed: dict[int, int]) -> Doubt | None:
         and _changes_sides(pairing, index, place) > 1
     ):
         return None
+    if sentence.has("outcomes", index, index + 1) and _changes_sides(pairing, index, place):
+        return None
     says_the_same = (
         signals["in_passage"] == 1 and signals["of_sentence"] >= 0.8 and signals["of_source"] >= 0.6
     )
