@@ -3,6 +3,8 @@
 from holdwater.chain import ValidatorChain
 from holdwater.consistency import check_consistency
 from holdwater.evidence import check_citations, check_sources
+from holdwater.guard.disclaimers import check_disclaimers
+from holdwater.guard.references import check_references
 from holdwater.results import ValidationResult
 from holdwater.settings import Settings
 from holdwater.steps import check_arithmetic, check_steps
@@ -11,7 +13,16 @@ from holdwater.steps import check_arithmetic, check_steps
 def default_chain(*, settings: Settings | None = None) -> ValidatorChain:
     """The chain that `validate` runs. Add your own checks with `extend`."""
     return ValidatorChain(
-        [check_sources, check_citations, check_arithmetic, check_consistency, check_steps], settings=settings
+        [
+            check_sources,
+            check_citations,
+            check_references,
+            check_disclaimers,
+            check_arithmetic,
+            check_consistency,
+            check_steps,
+        ],
+        settings=settings,
     )
 
 

@@ -14,13 +14,12 @@ from typing import TYPE_CHECKING, Any
 from holdwater.chess.analysis import Analyst
 from holdwater.errors import InputError
 from holdwater.extras import needs
-from holdwater.files import read_lines
+from holdwater.files.lines import NOT_UTF8, read_lines
 from holdwater.grounding.facts import Fact
 
 if TYPE_CHECKING:
     from chess.pgn import Game
 
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 # The reader takes a tag only at the very start of a line, and a new game only after an empty one.
 _TAG_LINE = re.compile(r'^[ \t\ufeff\u00a0]*(\[\w+\s+".*"\])[ \t]*$', re.MULTILINE)
 _GAME_START = re.compile(r'(?<!"\])\n(?=\[Event ")')
@@ -78,9 +77,7 @@ def _count(value: object, argument: str) -> int:
 def _text(given: object, argument: str) -> str:
     if isinstance(given, os.PathLike):
         # PGN's own encoding is Latin-1.
-        given = _STRAY_BYTE.sub(
-            lambda byte: chr(ord(byte[0]) - 0xDC00), "".join(read_lines(os.fspath(given)))
-        )
+        given = NOT_UTF8.sub(lambda byte: chr(ord(byte[0]) - 0xDC00), "".join(read_lines(os.fspath(given))))
     if not isinstance(given, str):
         raise InputError(f"{argument} must be a string or a Path, not {type(given).__name__}")
     return re.sub(r"\r\n?", "\n", given).lstrip("\ufeff").rstrip("\x1a")

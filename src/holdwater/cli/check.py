@@ -6,8 +6,8 @@ import sys
 from collections import Counter
 
 from holdwater.chain import ValidatorChain
-from holdwater.cli.rows import Row
 from holdwater.cli.run import BAD_INPUT, FAILED, PASSED, complain, results
+from holdwater.files.rows import Row
 from holdwater.results import ValidationResult
 from holdwater.views import as_text, printable
 

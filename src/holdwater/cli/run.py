@@ -5,14 +5,29 @@ import time
 from collections.abc import Iterator
 
 from holdwater.chain import ValidatorChain
-from holdwater.cli.rows import Row, read_rows
 from holdwater.errors import InputError
-from holdwater.files import shown
+from holdwater.files.lines import shown
+from holdwater.files.rows import Layout, Row, read_rows
 from holdwater.results import ValidationResult
 from holdwater.views import printable
 
 PASSED, FAILED, BAD_INPUT = 0, 1, 2
 _FIRST_PROGRESS_AFTER = 1.0
+# Our name first, then those of RAGAS, DeepEval and common exports, in order of preference.
+_COLUMNS = {
+    "response": ("response", "actual_output", "answer", "output"),
+    "context": ("retrieved_contexts", "retrieval_context", "context", "contexts", "documents", "sources"),
+    "question": ("question", "user_input", "input", "query"),
+    "id": ("id",),
+    "label": ("label",),
+    "spans": ("spans",),
+    "task": ("task",),
+}
+_LAYOUT = Layout(
+    _COLUMNS,
+    {"response": "", "context": "; give null to skip the check against sources"},
+    ("context", "spans"),
+)
 
 
 def complain(message: str) -> None:
@@ -22,7 +37,7 @@ def complain(message: str) -> None:
 def results(path: str, chain: ValidatorChain) -> Iterator[tuple[Row, ValidationResult | None]]:
     """Each row with its result, or with none if `row.error` says why it could not be checked."""
     progress = _Progress()
-    for row in read_rows(path):
+    for row in read_rows(path, _LAYOUT):
         result = None
         if row.error is None:
             try:

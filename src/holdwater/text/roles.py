@@ -26,7 +26,9 @@ def claim_clauses(
     for clause in sentence.clauses:
         first, last = sentence.trimmed(clause)
         if aside and (
-            sentence.keys[clause.first] == ";" or sentence.has("contrasts", clause.first, first + 2)
+            sentence.keys[clause.first] == ";"
+            or sentence.has("contrasts", clause.first, first + 2)
+            or (sentence.skip("conceding", 0) and sentence.skip("main_clause", first))
         ):
             aside = ""
         words = sentence.folded(first, last)

@@ -1,0 +1,1 @@
+"""Named concepts: finding them in a text, and knowing which are real."""
