@@ -10,8 +10,11 @@ EXAMPLE = Path(__file__).parent.parent / "examples" / "env.example"
 def test_the_example_file_lists_every_setting_at_its_default():
     lines = [line for line in EXAMPLE.read_text("utf-8").splitlines() if line and line[0] != "#"]
     environ = dict(line.split("=", 1) for line in lines)
-    assert {name.removeprefix("HOLDWATER_").lower() for name in environ} == set(hw.Settings.model_fields)
+    assert len(environ) == len(hw.Settings.model_fields)
     assert hw.Settings.from_env(environ) == hw.Settings()
+    for name in environ:
+        with pytest.raises(hw.InputError, match=name):
+            hw.Settings.from_env({name: "?"})
 
 
 def test_variables_as_people_write_them(monkeypatch):

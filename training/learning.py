@@ -33,7 +33,7 @@ TREES = 110
 DOUBT_TREES = 30
 DOUBT_BOOSTING = {"num_leaves": 6, "min_data_in_leaf": 12, "lambda_l2": 15, "learning_rate": 0.13}
 OTHER_DOUBTS_WEIGHT = 0.6
-CONFLICT_WEIGHT = 5.0
+CONFLICT_WEIGHT = 8.0
 """A missed conflict counts for more than a missed addition: it is plainly false, not merely unbacked."""
 BOOSTING = {
     "objective": "binary",

@@ -15,6 +15,7 @@ Severity = Literal["error", "warning", "info"]
 Strictness = Literal["lenient", "balanced", "strict"]
 _Override = Literal["error", "warning", "info", "off"]
 _UNPREFIXED = ("enable_", "step_", "consistency_")
+_RENAMED = {"honest_pipeline": "STILLME_USE_OPTION_B_PIPELINE"}
 _ALLOWED = {
     "step_confidence_threshold": "a number from 0 to 1, such as 0.5",
     "max_json_depth": "a whole number from 1 to 256",
@@ -62,6 +63,8 @@ class Settings(BaseModel):
     consistency_check_parallel: bool = False
     exclusive_names: Mapping[str, tuple[str, ...]] = Field(default_factory=lambda: _ReadOnly({}))
     """More groups of names of which only one can hold at a time, like the built-in "database" and "model"."""
+    honest_pipeline: bool = True
+    """False makes `AnswerPipeline` only draft and validate."""
     max_response_chars: int = Field(default=200_000, gt=0)
     max_context_chars: int = Field(default=5_000_000, gt=0)
     max_json_depth: int = Field(default=64, gt=0, le=256)
@@ -82,6 +85,7 @@ class Settings(BaseModel):
         values = {}
         for name, field in cls.model_fields.items():
             variable = name.upper() if name.startswith(_UNPREFIXED) else f"HOLDWATER_{name.upper()}"
+            variable = _RENAMED.get(name, variable)
             if text := _unquoted(environ.get(variable, "")):
                 try:
                     values[name] = (

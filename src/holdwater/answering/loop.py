@@ -11,6 +11,8 @@ from holdwater.answering.models import (
     Model,
     Reply,
     adrive,
+    ask,
+    checked_callable,
     checked_messages,
     drive,
     text_of,
@@ -63,7 +65,7 @@ def generate(
     The first call gets `messages` as they are, so they must hold the sources. With a `GroundingSpec`
     as `chain`, `context` is its facts. `question` defaults to the last user message.
     """
-    return drive(_Loop(messages, context, chain, retries, fallback, question).run(), llm)
+    return drive(_Loop(messages, context, chain, retries, fallback, question).run(llm))
 
 
 async def agenerate(
@@ -77,7 +79,7 @@ async def agenerate(
     question: str | None = None,
 ) -> Answer:
     """`generate`, for a model that is async or not."""
-    return await adrive(_Loop(messages, context, chain, retries, fallback, question).run(), llm)
+    return await adrive(_Loop(messages, context, chain, retries, fallback, question).run(llm))
 
 
 class _VisibleOnly(Framing):
@@ -122,12 +124,13 @@ class _Loop:
             _language_asked_in(question) if settings.language == "auto" else load(settings.language)
         )
 
-    def run(self) -> Dialogue[Answer]:
+    def run(self, llm: AnyModel) -> Dialogue[Answer]:
+        checked_callable(llm, "llm")
         attempts: list[Attempt] = []
         while len(attempts) <= self.retries:
             if attempts:
                 self.messages += self._correction(attempts[-1])
-            reply = yield self.messages
+            reply = yield from ask(llm, self.messages)
             result, response = self._checked(reply)
             attempts.append(Attempt(output=reply.text.encode(errors="replace").decode(), result=result))
             if result.passed:

@@ -6,6 +6,9 @@ from collections.abc import Awaitable, Callable, Generator, Mapping
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from holdwater.errors import InputError
+from holdwater.settings import Settings
+from holdwater.text.documents import checked_text
+from holdwater.text.markdown import without_thoughts
 
 T = TypeVar("T")
 Message: TypeAlias = dict[str, Any]
@@ -28,68 +31,85 @@ class Reply(NamedTuple):
     text: str
     is_cut_off: bool = False
 
-
-Dialogue: TypeAlias = Generator[list[Message], Reply, T]
-"""Yields what to ask the model, is sent its reply, and returns the outcome."""
-
-
-def drive(dialogue: Dialogue[T], llm: Model) -> T:
-    _check(llm)
-    step = _advance(dialogue, None)
-    while not isinstance(step, StopIteration):
+    def usable(self, settings: Settings) -> str:
+        """The text without think blocks; nothing if it is cut off or cannot be checked."""
         try:
-            output = llm(step)
+            checked_text(self.text, "reply", settings.max_response_chars, "max_response_chars")
+        except InputError:
+            return ""
+        return "" if self.is_cut_off else without_thoughts(self.text)
+
+
+class Call(NamedTuple):
+    """A function of the caller's, which may be async."""
+
+    name: str
+    function: Callable[[Any], Any]
+    argument: Any
+
+
+Dialogue: TypeAlias = Generator[Call, Any, T]
+"""Yields each call that it needs, is sent its outcome, and returns the result."""
+
+
+def ask(llm: AnyModel, messages: list[Message]) -> Dialogue[Reply]:
+    """The model gets a copy of the messages, which it may change."""
+    output = yield Call("llm", llm, [dict(message) for message in messages])
+    if isinstance(output, CutOffError):
+        return Reply(output.text, is_cut_off=True)
+    if not isinstance(output, str | None):
+        raise InputError(f"llm must return a string, not {type(output).__name__}")
+    return Reply(output or "")
+
+
+def drive(dialogue: Dialogue[T]) -> T:
+    call = _advance(dialogue, None)
+    while isinstance(call, Call):
+        try:
+            output = call.function(call.argument)
         except CutOffError as error:
-            step = _advance(dialogue, Reply(error.text, is_cut_off=True))
-            continue
+            output = error
         if inspect.isawaitable(output):
             getattr(output, "close", bool)()
-            raise InputError("llm is async; await the async form of this call, such as agenerate")
-        step = _advance(dialogue, _reply(output))
-    outcome: T = step.value
-    return outcome
+            raise InputError(f"{call.name} is async; await the async form: agenerate or aanswer")
+        call = _advance(dialogue, output)
+    result: T = call.value
+    return result
 
 
-async def adrive(dialogue: Dialogue[T], llm: AnyModel) -> T:
-    """A model that is not async is called in a thread, so that it does not hold up the event loop."""
-    _check(llm)
-    is_async = inspect.iscoroutinefunction(llm) or inspect.iscoroutinefunction(type(llm).__call__)
-    step = _advance(dialogue, None)
-    while not isinstance(step, StopIteration):
+async def adrive(dialogue: Dialogue[T]) -> T:
+    """A function that is not async is called in a thread, so that it does not hold up the event loop."""
+    call = _advance(dialogue, None)
+    while isinstance(call, Call):
+        is_async = any(map(inspect.iscoroutinefunction, (call.function, type(call.function).__call__)))
         try:
-            output = llm(step) if is_async else await asyncio.to_thread(_in_thread, llm, step)
-            reply = _reply(await output if inspect.isawaitable(output) else output)
+            output = call.function(call.argument) if is_async else await asyncio.to_thread(_in_thread, call)
+            output = await output if inspect.isawaitable(output) else output
         except CutOffError as error:
-            reply = Reply(error.text, is_cut_off=True)
-        step = _advance(dialogue, reply)
-    outcome: T = step.value
-    return outcome
+            output = error
+        call = _advance(dialogue, output)
+    result: T = call.value
+    return result
 
 
-def _in_thread(llm: AnyModel, messages: list[Message]) -> Any:
+def _in_thread(call: Call) -> Any:
     try:
-        return llm(messages)
+        return call.function(call.argument)
     except StopIteration as error:  # a future cannot hold this one, and would never finish
-        raise RuntimeError("llm raised StopIteration") from error
+        raise RuntimeError(f"{call.name} raised StopIteration") from error
 
 
-def _advance(dialogue: Dialogue[T], reply: Reply | None) -> list[Message] | StopIteration:
-    """The next messages, as a copy that the model may change; or the end."""
+def _advance(dialogue: Dialogue[T], output: object) -> Call | StopIteration:
     try:
-        return [dict(message) for message in (next(dialogue) if reply is None else dialogue.send(reply))]
+        return dialogue.send(output)
     except StopIteration as end:
         return end
 
 
-def _check(llm: object) -> None:
-    if not callable(llm):
-        raise InputError(f"llm must be a function from messages to a string, not {type(llm).__name__}")
-
-
-def _reply(output: object) -> Reply:
-    if not isinstance(output, str | None):
-        raise InputError(f"llm must return a string, not {type(output).__name__}")
-    return Reply(output or "")
+def checked_callable(function: T, argument: str) -> T:
+    if not callable(function):
+        raise InputError(f"{argument} must be a function, not {type(function).__name__}")
+    return function
 
 
 def checked_messages(messages: object) -> list[Message]:

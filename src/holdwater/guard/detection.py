@@ -65,7 +65,7 @@ class ConceptCheck:
         kind = classified(question).type
         if kind == "imaginative_creative":
             return
-        described = [s for s in response.sentences if s.claims and not s.has("doubting")]
+        described = [s for s in response.sentences if s.claims and not s.has("doubting", s.claims[0].first)]
         findings = [finding for sentence in described for finding in self._named(sentence, context)]
         yield from findings
         asked = doubts_in(question, kind, context, self.concepts)

@@ -91,6 +91,9 @@ class Language:
         template: str = self._data["messages"].get(name) or load("en")._data["messages"][name]
         return template.format(**values)
 
+    def number(self, count: int) -> str:
+        return f"{count:,}".replace(",", "." if self.decimal_mark == "," else ",")
+
     def stem(self, key: str) -> str:
         """What the inflections and regional spellings of a folded word have in common."""
         if not key.isascii():
