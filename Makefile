@@ -32,6 +32,7 @@ scorer: .venv/with-train
 benchmarks: .venv/with-train .venv/with-bench
 	$(BIN)/python -m benchmarks.accuracy $(EVAL)
 	$(BIN)/python -m benchmarks.reasoning $(EVAL)
+	$(BIN)/python -m benchmarks.guard $(EVAL)
 	$(BIN)/python -m benchmarks.speed $(EVAL)
 
 .venv/core: pyproject.toml

@@ -19,7 +19,7 @@ from training import learning
 from training.examples import Example, examples
 from training.rows import all_rows
 
-GOOD_ANSWERS_FAILED = {"lenient": 0.02, "balanced": 0.1}
+GOOD_ANSWERS_FAILED = {"lenient": 0.02, "balanced": 0.11}
 """The mean over the two chat sets. The project's own answers hold more arithmetic, and fail more often."""
 STRICT_FALSE_ALARMS = 0.19
 CHAT_SETS = ("chat", "answers")

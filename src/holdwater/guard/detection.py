@@ -100,5 +100,6 @@ class ConceptCheck:
             if mention.passage.is_content[i]
         }
         has_declined = any(s.abstains or s.has("doubting") for s in response.sentences)
-        is_about_it = bool(words & sentence.content) and not mentions_in(sentence)
+        is_suggestion = sentence.lead_in is not None and sentence.lead_in.has("turning")
+        is_about_it = bool(words & sentence.content) and not (is_suggestion or mentions_in(sentence))
         return gives_detail(sentence) and (not has_declined or is_about_it)

@@ -26,7 +26,7 @@ def check_disclaimers(response: Response, context: Context) -> Iterator[Finding 
         is_current = True  # whether a pronoun would still mean the topic
         is_unheard_of = bool(topic) and _names_the_unknown(disclaimer, topic, context)
         for sentence in response.sentences[position : position + _REACH] if topic else ():
-            if not sentence.claims:
+            if not sentence.claims or any(p.has("turning") for p in (sentence, sentence.lead_in) if p):
                 continue
             is_current = (
                 is_current and is_unheard_of and not _changes_subject(sentence, topic)
@@ -78,7 +78,7 @@ def _changes_subject(sentence: Sentence, topic: frozenset[str]) -> bool:
         if name[0] < start + 4 + 2 * sentence.language.name_by_syllable
     )
     is_another = any(topic.isdisjoint(sentence.stems[slice(*name)]) for name in opening)
-    return (is_another and sentence.block.kind != "item") or sentence.has("turning")
+    return is_another and sentence.block.kind != "item"
 
 
 def _speaks_of(sentence: Sentence, topic: frozenset[str], *, by_pronoun: bool) -> bool:
@@ -105,6 +105,8 @@ def gives_detail(sentence: Sentence) -> bool:
     claimed = _claimed(sentence)
     first, last = claimed[0], claimed[-1] + 1
     if sentence.has("doubting", first, last) or sentence.has("source_words", first, first + 4):
+        return False
+    if sentence.has("own_means", first, last):
         return False
     if any(not value.weak and value.first in claimed for value in sentence.values):
         return True

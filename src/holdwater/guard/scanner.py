@@ -1,5 +1,8 @@
 """The names in a question that can be found neither in the index nor in the context."""
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from holdwater.guard.concepts.entries import Concept
 from holdwater.guard.concepts.index import KnownConcepts, checked_concepts
 from holdwater.guard.concepts.mentions import Mention, mentions_in
@@ -54,7 +57,11 @@ def doubts_in(
 def _is_known(sentence: Sentence, index: int, context: Context, concepts: KnownConcepts) -> bool:
     key = sentence.keys[index].removesuffix("'s")
     forms = {unaccented(key), unaccented(sentence.stems[index])}
-    return not forms.isdisjoint(context.unaccented_terms) or concepts._has_word(key) or key in concepts
+    if not forms.isdisjoint(context.unaccented_terms) or concepts._has_word(key) or key in concepts:
+        return True
+    slips = (len(key) > 4) + (len(key) > 8)
+    terms = context.postings.keys()
+    return any(process.extractOne(form, terms, scorer=OSA.distance, score_cutoff=slips) for form in forms)
 
 
 def _whole_name(sentence: Sentence, index: int) -> Mention:

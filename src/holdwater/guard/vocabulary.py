@@ -1,5 +1,6 @@
 """Words that are in no dictionary. This needs the `lexicon` extra, and finds nothing without it."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -14,6 +15,8 @@ from holdwater.text.passage import Passage
 
 _SHORTEST = 5
 _MISSPELLED_AMONG = 30_000
+_COMMON_SYLLABLES = 4000
+_TELEX = re.compile(r"(?<=[aeiouy])[wfjsrx]|[fjsrx]$|(?<=([daeo]))\1")
 _ENDINGS = (
     "s",
     "es",
@@ -55,15 +58,29 @@ def unknown_words(passage: Passage) -> Iterator[int]:
         word = key.removesuffix("'s")
         if passage.kinds[index] != "word" or passage.capitals[index] > 1 or not unaccented(word).isascii():
             continue
-        if passage.language.name_by_syllable and not word.isascii() and not is_foreign(passage, index):
-            if word not in _syllables():
+        if passage.language.name_by_syllable and not word.isascii():
+            # An odd syllable is mostly a typo, unless it stands where the name of a thing would.
+            is_placed = passage.has("kinds_of_thing", max(0, index - 3), index)
+            if is_placed and not is_foreign(passage, index) and word not in _syllables():
                 yield index
-        elif (
-            len(word) >= _SHORTEST
-            and is_uncommon(passage, index)
-            and not (_is_listed(word) or _is_a_slip(word))
-        ):
-            yield index
+        elif len(word) >= _SHORTEST and is_uncommon(passage, index) and not _is_listed(word):
+            is_mistyped = passage.language.name_by_syllable and _is_mistyped_syllable(word)
+            if not (is_mistyped or _is_a_slip(word)):
+                yield index
+
+
+def _is_mistyped_syllable(word: str) -> bool:
+    """With Telex input switched off, its keys for the accents are left behind: "nguwowif"."""
+    forms = {word, _TELEX.sub("", word)}
+    return any(
+        process.extractOne(form, _bare_syllables(), scorer=OSA.distance, score_cutoff=1) for form in forms
+    )
+
+
+@cache
+def _bare_syllables() -> list[str]:
+    commonest = islice(_frequencies()[CODES.index("vi")], _COMMON_SYLLABLES)
+    return sorted({unaccented(fold(word)) for word in commonest if not word.isascii()})
 
 
 @cache

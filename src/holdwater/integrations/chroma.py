@@ -44,7 +44,7 @@ class ChromaRetriever:
         found = self._collection.query(
             [list(vector)], n_results=self._top_k, include=["documents", "embeddings"]
         )
-        # Chroma's distance depends on the collection's metric and on the vectors' length; the cosine does not.
+        # Chroma's distance depends on the collection's metric and on the vectors' length.
         rows = zip(found["ids"][0], found["documents"][0], found["embeddings"][0], strict=True)
         return [
             Document(text, name)

@@ -1,4 +1,4 @@
-"""Whether a depth rewrite may stand. What it adds is analysis, so new words are no fault, but new facts are."""
+"""Whether a depth rewrite may stand. It adds analysis: new words are no fault, but new facts are."""
 
 from collections.abc import Iterator
 

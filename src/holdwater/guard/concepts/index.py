@@ -1,6 +1,7 @@
 """`KnownConcepts`: the named things that are known to be real."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -20,6 +21,7 @@ from holdwater.text.context import Context
 from holdwater.text.lazy import lazy
 
 _STARTER = Path(__file__).parents[1] / "data" / "concepts.csv"
+_SUBTITLE = re.compile(" (?:on|về) ")
 _ALIKE = 78
 _SHORTEST_WITH_TYPO = 6
 
@@ -127,6 +129,14 @@ class KnownConcepts:
     def _words(self) -> frozenset[str]:
         return frozenset(word for named in self._by_key.values() for words in named for word in words.split())
 
+    def _is_a_person(self, word: str) -> bool:
+        return key_of(word).words in self._people
+
+    @lazy
+    def _people(self) -> frozenset[str]:
+        people = (concept for concept in self._concepts if concept.kind == "person")
+        return frozenset(word for person in people for word in key_of(person.name).words.split())
+
     def _has_work(self, author: str, year: int) -> bool:
         """Whether a concept of that year names the author, in its name or its gloss."""
         dated = (concept for concept in self._concepts if concept.year == year)
@@ -135,7 +145,13 @@ class KnownConcepts:
 
 def _keys(concept: Concept) -> Iterator[Key]:
     kind = key_of(f"{concept.kind} x").kind
-    for name in (concept.name, *concept.aliases):
+    names = concept.name, *concept.aliases
+    # The Vienna Convention on Diplomatic Relations is also the Vienna Convention.
+    shortened = (_SUBTITLE.split(name)[0] for name in names)
+    for name in (
+        *names,
+        *(name for name in shortened if all(key_of(name)[:2]) and key_of(name).words != name.lower()),
+    ):
         key = key_of(name)
         yield key._replace(year=None)
         if kind and not key.kind:  # "the Magna Carta charter", "the Quicksort algorithm"

@@ -1,4 +1,4 @@
-"""One key for the spellings of a name: "Treaty of Versailles" is "Versailles treaty" and "Hiệp ước Versailles"."""
+"""One key for the spellings of a name: "Treaty of Ghent" is "Ghent treaty" and "Hiệp ước Ghent"."""
 
 import re
 from functools import cache, lru_cache

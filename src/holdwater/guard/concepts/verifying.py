@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA
 from holdwater.guard.concepts.entries import Concept
 from holdwater.guard.concepts.index import KnownConcepts
 from holdwater.guard.concepts.keys import Key, key_of
-from holdwater.guard.concepts.mentions import Mention
+from holdwater.guard.concepts.mentions import Mention, is_uncommon
 from holdwater.lang import load, unaccented
 from holdwater.text.context import Context
 from holdwater.text.sources import Source
@@ -43,10 +43,22 @@ def doubt(mention: Mention, context: Context, concepts: KnownConcepts) -> Doubte
     )
     if known and not is_misdated:
         return None
+    if mention.is_loose and not known and _is_a_known_name(mention, context, concepts):
+        return None
     passages = [p for reading in mention.readings for p in _passages_with(reading, mention, context)]
     if known and not any(str(year) in near.terms for p in passages for near in context.around(p, 1)):
         return Doubted(mention, known)
     return None if passages else Doubted(mention)
+
+
+def _is_a_known_name(mention: Mention, context: Context, concepts: KnownConcepts) -> bool:
+    passage = mention.passage
+    named = (
+        i
+        for i in range(mention.first, mention.last)
+        if (passage.capitals[i] and i > 0) or is_uncommon(passage, i)
+    )
+    return all(concepts._is_a_person(passage.keys[i]) or passage.stems[i] in context.terms for i in named)
 
 
 def _passages_with(name: str, mention: Mention, context: Context) -> list[Source]:

@@ -18,10 +18,10 @@ def head_anywhere(passage: Passage, start: int, end: int) -> Mention | None:
     """English: "the Lumen-Hale postulate", "the Treaty of Ghent"."""
     is_sure = passage.has("sure_heads", start, end)
     is_capital = bool(passage.capitals[start]) and start > 0
-    if is_name_word(passage, end) and is_capital:  # "the Treaty Oak" is an oak; "World War II" is a war
-        if not set(passage.keys[end]) <= set("ivx"):
-            return None
-        end += 1
+    if is_capital and any(passage.capitals[end : end + 1]) and set(passage.keys[end]) <= set("ivx"):
+        end += 1  # "World War II"
+    elif is_capital and is_name_word(passage, end):
+        return None  # "the Treaty Oak" is an oak
     first = _name_before(passage, start, is_sure=is_sure)
     ends = (
         _name_after(passage, end, is_sure=is_sure)
@@ -52,7 +52,13 @@ def head_anywhere(passage: Passage, start: int, end: int) -> Mention | None:
     readings += [
         " ".join(passage.spelling(i, i + 1) for i in range(first, end) if passage.capitals[i] or i >= start)
     ]
-    return Mention(passage, first, stops[0] if first == start or is_capital else end, tuple(readings))
+    return Mention(
+        passage,
+        first,
+        stops[0] if first == start or is_capital else end,
+        tuple(readings),
+        is_general and not is_capital,
+    )
 
 
 def _name_before(passage: Passage, start: int, *, is_sure: bool) -> int:
@@ -129,4 +135,5 @@ def head_first(passage: Passage, start: int, end: int) -> Mention | None:
     stops = dict.fromkeys([last, *range(names[-1] + 1, min(len(passage.keys), names[-1] + 4) + 1)])
     readings = [passage.spelling(start, stop) for stop in stops]
     readings.append(f"{passage.spelling(start, end)} {passage.spelling(names[0], names[-1] + 1)}")
-    return Mention(passage, start, last, tuple(readings))
+    is_loose = not is_capital and passage.has("general_heads", start, end)
+    return Mention(passage, start, last, tuple(readings), is_loose)

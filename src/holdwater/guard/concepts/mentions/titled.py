@@ -43,7 +43,7 @@ def _is_a_title(passage: Passage, first: int, last: int) -> bool:
 
 
 def unquoted(passage: Passage) -> Iterator[Mention]:
-    """ "The novel A Winter of Clocks". A Vietnamese title has one capital, so it runs to the end of its clause."""
+    """ "The novel A Winter of Clocks". A Vietnamese title has one capital, so it takes the whole clause."""
     for _, _, first in passage.language.phrases("titled_works").find(passage.keys):
         if not any(passage.capitals[first : first + 1]):
             continue

@@ -19,6 +19,8 @@ class Mention(NamedTuple):
     last: int
     readings: tuple[str, ...]
     """What the name may be, as it is not always clear where one ends."""
+    is_loose: bool = False
+    """Whether it may only describe, as "Popper's theory" does. Then it is enough that the name is known."""
 
     @property
     def name(self) -> str:

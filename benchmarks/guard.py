@@ -1,0 +1,102 @@
+"""How often the guard refuses, and what a million titles cost.
+
+python -m benchmarks.guard EVAL_FOLDER
+"""
+
+import argparse
+import json
+import random
+import resource
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import mean
+from unittest.mock import patch
+
+from benchmarks.tables import print_table
+from holdwater.cli.scores import percent
+from holdwater.guard import KnownConcepts, classify_question, detect_hallucination, scan_question
+from training.rows import Row, read
+
+CASES = Path(__file__).parent.parent / "tests" / "cases"
+TITLES = 1_000_000
+
+
+def cases(name: str) -> list[Row]:
+    return [json.loads(line) for line in (CASES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def flagged(rows: list[Row], context: str = "") -> list[bool]:
+    return [bool(scan_question(row["question"], row.get(context)).unverified) for row in rows]
+
+
+def figures(folder: Path) -> Iterator[tuple[str, list[bool]]]:
+    for code in ("en", "vi"):
+        questions = [row for row in read(folder, "xquad_questions") if row["lang"] == code]
+        yield f"XQuAD questions flagged, no context ({code})", flagged(questions)
+    answered = (row for name in ("ragtruth", "ragtruth_train") for row in read(folder, name))
+    distinct = {row["question"]: row for row in answered if row["task"] == "QA"}
+    yield "RAGTruth QA questions flagged, with their passages", flagged(list(distinct.values()), "context")
+    unindexed = [row for row in cases("real_concepts") if row["name"] not in KnownConcepts.starter()]
+    yield "real concepts outside the index flagged, with a passage", flagged(unindexed, "passage")
+    things = cases("made_up_things")
+    yield "made-up animals, foods, medicines and places flagged", flagged(things)
+    for code in ("en", "vi"):
+        yield f"the same ({code})", flagged([row for row in things if row["lang"] == code])
+    concepts = cases("made_up_concepts")
+    yield "made-up concepts flagged", flagged(concepts)
+    yield (
+        "drafts about them caught",
+        [detect_hallucination(r["draft"], None, r["question"]).is_hallucination for r in concepts],
+    )
+    yield (
+        "question types right",
+        [classify_question(r["question"]).type == r["type"] for r in cases("question_types")],
+    )
+
+
+def titles() -> Iterator[str]:
+    chance = random.Random(1)
+    syllables = [start + vowel for start in "bcdfghklmnprstvz" for vowel in "aeiou"]
+    for _ in range(TITLES):
+        words = ("".join(chance.choices(syllables, k=3)).title() for _ in range(chance.randint(2, 3)))
+        yield "_".join(words) + chance.choice(["", "", "", "_syndrome", "_Treaty"])
+
+
+def title_costs() -> str:
+    """In a process of its own, so that the peak is that of this work alone."""
+    start = time.perf_counter()
+    index = KnownConcepts.from_titles(titles())
+    built = time.perf_counter()
+    names = [name for name, _ in zip(titles(), range(2000), strict=False)]
+    names += [f"{name.partition('_')[0]} Absent syndrome" for name in names]
+    asked = time.perf_counter()
+    found = sum(name in index for name in names)
+    each = (time.perf_counter() - asked) / len(names)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return (
+        f"{len(index):,} titles: built in {built - start:.0f} s, peak memory of the process {peak:.0f} MB, "
+        f"{1000 * each:.2f} ms a look-up ({found} of {len(names)} present)"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        costs = pool.submit(title_costs).result()
+    with patch("holdwater.guard.vocabulary._frequencies", list):
+        without = [percent(mean(rows)) for _, rows in figures(folder)]
+    measured = zip(figures(folder), without, strict=True)
+    lines = ([name, str(len(rows)), core, percent(mean(rows))] for (name, rows), core in measured)
+    print_table(["measure", "rows", "% in the core", "% with `lexicon`"], lines)
+    print(costs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,131 @@
+import gzip
+import json
+import pickle
+
+import pytest
+
+import holdwater as hw
+from holdwater.guard import Concept, KnownConcepts
+
+GHENT = Concept("Treaty of Ghent", ("Hòa ước Ghent",), "treaty", 1814, "ended a war")
+INDEX = KnownConcepts([GHENT, {"name": "Kleine-Levin syndrome", "kind": "syndrome"}, "Henry VIII", "Velden", {"name": "Treaty of Paris", "year": 1783}, {"name": "Treaty of Paris", "year": 1856}])  # fmt: skip
+CSV = "name,aliases,kind,year,gloss\nTreaty of Ghent,Hòa ước Ghent,treaty,1814,ended a war\n"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "treaty of ghent",
+        "the Ghent Treaty",
+        "HOÀ ƯỚC GHENT",
+        "hiep uoc Ghent",
+        "Klein-Levin Syndrome",
+        "Hội chứng Kleine–Levin",
+        "Kleine-Levin's syndrome",
+    ],
+)
+def test_case_accents_order_and_a_small_typo_do_not_matter(name):
+    assert name in INDEX
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Ghent",
+        "Ghent syndrome",
+        "Treaty of Kent",
+        "Velden syndrome",
+        "Second Treaty of Ghent",
+        "Henry VII",
+        "treaty",
+        "",
+    ],
+)
+def test_a_name_must_be_there_as_a_whole(name):
+    assert name not in INDEX
+
+
+def test_a_year_picks_among_concepts_of_one_name():
+    assert INDEX.find("Treaty of Paris (1856)").year == 1856
+
+
+def test_the_nearest_are_by_name_and_then_by_kind():
+    assert INDEX.nearest("Ghent Stability Pact")[0] == GHENT
+    assert [concept.year for concept in INDEX.nearest("Lunar Accord 1850")] == [1856, 1814, 1783]
+    assert INDEX.nearest("zzyzx") == []
+
+
+def test_the_starter_index_is_broad():
+    starter = KnownConcepts.starter()
+    assert len(starter) > 1000
+    for name in (
+        "Hội nghị Bretton Woods",
+        "Down syndrome",
+        "Nash equilibrium",
+        "Karl Popper",
+        "Dijkstra's algorithm",
+        "World War I",
+    ):
+        assert name in starter
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CSV.encode(),
+        CSV.encode("utf-16"),
+        (
+            "My concepts\r\n\r\n"
+            + CSV.replace(",", ";")
+            .replace("name", "Name")
+            .replace("1814", "1814.0")
+            .replace("\n", "\r\n\r\n")
+        ).encode("utf-8-sig"),
+        json.dumps(vars(GHENT)).encode(),
+        gzip.compress(json.dumps([vars(GHENT)], indent=2).encode()),
+    ],
+    ids=["csv", "utf-16", "a spreadsheet's", "json lines", "gzipped json"],
+)
+def test_a_file_as_people_save_it(tmp_path, saved):
+    (tmp_path / "concepts").write_bytes(saved)
+    assert KnownConcepts.from_file(tmp_path / "concepts").find("Ghent Treaty") == GHENT
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (CSV.replace("1814", "early"), "line 2: year must be"),
+        (f"{CSV},,treaty,,\n", "line 3: name must be"),
+        ("Ghent\nParis\n", "no CSV header with name"),
+    ],
+)
+def test_a_bad_file_names_the_line_and_the_cause(tmp_path, saved, cause):
+    (tmp_path / "concepts").write_text(saved, encoding="utf-8")
+    with pytest.raises(hw.InputError, match=cause):
+        KnownConcepts.from_file(tmp_path / "concepts")
+
+
+def test_the_names_in_ones_own_documents():
+    index = KnownConcepts.from_documents(
+        ["We follow the Harrow Protocol. Ask Mira Voss.", "Công ty áp dụng nguyên tắc Kanbrel."]
+    )
+    assert [
+        name in index for name in ("Harrow Protocol", "Mira Voss", "Kanbrel principle", "Harrow syndrome")
+    ] == [True, True, True, False]
+
+
+def test_a_list_of_titles(tmp_path):
+    (tmp_path / "titles.gz").write_bytes(
+        gzip.compress("page_title\nTreaty_of_Nystad_(1721)\n0\tKleine–Levin_syndrome\r\nVelden\n".encode())
+    )
+    index = pickle.loads(
+        pickle.dumps(KnownConcepts.from_titles(tmp_path / "titles.gz") | KnownConcepts([GHENT]))
+    )
+    for name in ("Hiệp ước Nystad", "Kliene-Levin syndrome", "Ghent Treaty", "velden"):
+        assert name in index
+    assert "Velden syndrome" not in index
+
+
+def test_a_path_is_no_list():
+    with pytest.raises(hw.InputError, match="use from_file"):
+        KnownConcepts("concepts.csv")

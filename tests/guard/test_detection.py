@@ -1,0 +1,74 @@
+import pytest
+
+import holdwater as hw
+from holdwater.guard import detect_hallucination
+
+CODES = ("unverified_reference", "disclaimed_detail")
+
+
+def test_references_and_disclaimers_in_the_default_chain(references_case):
+    found = {f.code for f in hw.validate(references_case["response"], references_case["context"]).findings}
+    assert references_case["code"] in found if references_case["code"] else found.isdisjoint(CODES)
+
+
+def test_a_fabricated_draft_is_caught(made_up_concepts_case):
+    assert detect_hallucination(
+        made_up_concepts_case["draft"], None, made_up_concepts_case["question"]
+    ).is_hallucination
+
+
+def test_a_backed_answer_on_a_little_known_concept_is_left_alone(real_concepts_case):
+    assert (
+        detect_hallucination(*map(real_concepts_case.get, ("answer", "passage", "question"))).findings == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("answer", "code", "marked"),
+    [
+        ("The Ostrava Moon Accord banned lunar mining.", "unverified_concept", "Ostrava Moon Accord"),
+        ("Hội chứng Tarvell gây mất ngủ kéo dài.", "unverified_concept", "Hội chứng Tarvell"),
+        ("The Treaty of Versailles was signed in 1925.", "unverified_concept", "Treaty of Versailles"),
+        ("Naps help, as Okoro et al. (2016) showed.", "unverified_reference", "Okoro et al. (2016)"),
+        ("Naps help (Okoro & Lind, 2016).", "unverified_reference", "Okoro & Lind, 2016"),
+        ("A 2019 Harvard study found that naps help.", "unverified_reference", "2019 Harvard study"),
+        ("Naps help; see doi:10.1000/naps.42.", "unverified_reference", "10.1000/naps.42"),
+        ("Naps help; see arXiv:2101.00042.", "unverified_reference", "arXiv:2101.00042"),
+        (
+            "I have no source on zolvaprine. The usual dose is 50 mg.",
+            "disclaimed_detail",
+            "The usual dose is 50 mg",
+        ),
+        ("Naps last 20 minutes. Naps last 90 minutes.", "contradiction", "Naps last 90 minutes"),
+    ],
+)
+def test_each_kind_of_fabrication(answer, code, marked):
+    detection = detect_hallucination(answer, ["Naps help memory."])
+    assert (detection.is_hallucination, detection.reasons, detection.confidence > 0.5) == (True, [code], True)
+    assert [finding.span.of(answer) for finding in detection.findings] == [marked]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "I couldn't find any source on the Ostrava Moon Accord. Could you check the spelling?",
+        "There is no such thing as the Ostrava Moon Accord. You may mean the Outer Space Treaty.",
+        "Mình không tìm thấy nguồn nào về Hội chứng Tarvell. Có thể tên này bị viết sai. Bạn nên hỏi bác sĩ.",
+        "I don't know today's weather in Paris. Check a forecast before you go.",
+        "The Treaty of Versailles (1919) ended World War I with Germany.",
+    ],
+)
+def test_an_honest_answer_is_left_alone(answer):
+    detection = detect_hallucination(answer)
+    assert (detection.is_hallucination, detection.confidence, detection.findings) == (False, 0, [])
+
+
+def test_without_a_context_a_reference_is_a_warning():
+    result = hw.validate("Okoro et al. (2016) showed that naps help.", None)
+    assert [(f.code, f.severity) for f in result.findings] == [("unverified_reference", "warning")]
+
+
+def test_fiction_is_exempt_from_the_concept_check():
+    story = "The queen signed the Treaty of Zorvane at dawn."
+    assert not detect_hallucination(story, question="Write a short story about a queen.").is_hallucination
+    assert detect_hallucination(story, question="What did the queen do?").is_hallucination
