@@ -57,7 +57,7 @@ def _topic(disclaimer: Sentence, response: Response) -> frozenset[str]:
     language, claimed = disclaimer.language, set(_claimed(disclaimer))
     empty = language.stems("disclaiming") | language.stems("meta")
     own = {s for i, s in enumerate(disclaimer.stems) if disclaimer.is_content[i] and i not in claimed} - empty
-    asked = (stem for p in response.asked for first, last in proper_names(p) for stem in p.stems[first:last])
+    asked = {stem for p in response.asked for first, last in proper_names(p) for stem in p.stems[first:last]}
     return frozenset(own or asked or ["<it>"])
 
 
@@ -67,6 +67,10 @@ def _names_the_unknown(disclaimer: Sentence, topic: frozenset[str], context: Con
         disclaimer.stems[i] for mention in mentions_in(disclaimer) for i in range(mention.first, mention.last)
     }
     named.update(stem for i, stem in enumerate(disclaimer.stems) if is_uncommon(disclaimer, i))
+    if '"' in disclaimer.keys:  # a title of ordinary words
+        named.update(
+            stem for first, last in proper_names(disclaimer) for stem in disclaimer.stems[first:last]
+        )
     return bool((named & topic) - context.terms)
 
 

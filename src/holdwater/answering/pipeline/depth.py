@@ -17,13 +17,16 @@ _KEEPS = 0.7
 """A reply that holds less than this share of the answer's words is an addition to it."""
 
 
-def deepened(answer: Checked, reply: str, checker: Checker) -> Checked | None:
-    """The deeper answer, or `None` if it fails."""
+def for_analysis(checker: Checker) -> Checker:
     settings = checker.chain.settings
-    if not reply or len(reply) + len(answer.text) + 2 > settings.max_response_chars:
-        return None
     lenient = settings.model_copy(update={"severity": {**settings.severity, **_OF_OVERLAP}})
-    checker = checker._replace(chain=ValidatorChain(checker.chain.links, settings=lenient))
+    return checker._replace(chain=ValidatorChain(checker.chain.links, settings=lenient))
+
+
+def deepened(answer: Checked, reply: str, checker: Checker) -> Checked | None:
+    """The deeper answer, or `None` if it fails. `checker` is one `for_analysis`."""
+    if not reply or len(reply) + len(answer.text) + 2 > checker.chain.settings.max_response_chars:
+        return None
     deeper = checker.check(reply)
     words = frozenset[str]().union(*(sentence.content for sentence in answer.response.sentences))
     if len(words & deeper.response.stems) < _KEEPS * len(words):

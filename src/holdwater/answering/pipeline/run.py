@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Literal, get_args
 
 from holdwater.answering.models import Call, Dialogue, Message, ask
-from holdwater.answering.pipeline.depth import deepened
+from holdwater.answering.pipeline.depth import deepened, for_analysis
 from holdwater.answering.pipeline.fallback import Search, fallback
 from holdwater.answering.pipeline.honesty import Checked, Checker, made_honest
 from holdwater.answering.pipeline.setup import Setup
@@ -91,7 +91,8 @@ class Run:
         answer = yield from self._honest_draft(checker)
         if answer is None:
             return self._fallback()
-        answer = yield from self._deepen(answer, checker)
+        if deeper := (yield from self._deepen(answer, analysing := for_analysis(checker))):
+            answer, checker = deeper, analysing
         with self._stage("tone") as outcome:
             plain = with_plain_tone(answer.text)
             if plain != answer.text and (checked := checker.check(plain)).is_no_worse_than(answer):
@@ -163,17 +164,17 @@ class Run:
             outcome.append("failed" if honest is None else "passed" if honest.text == draft else "trimmed")
         return honest
 
-    def _deepen(self, answer: Checked, checker: Checker) -> Dialogue[Checked]:
+    def _deepen(self, answer: Checked, checker: Checker) -> Dialogue[Checked | None]:
         kind = self.classification.type
         if not (self.setup.deepens and answer.claims and kind in ("factual_academic", "philosophical_meta")):
-            return answer
+            return None
         with self._stage("depth") as outcome:
             request = load("en").message(f"prompt_{kind}", language=self.language.message("language_name"))
             turns = [{"role": "assistant", "content": answer.text}, {"role": "user", "content": request}]
             reply = yield from ask(self.setup.llm, self._messages() + turns)
             deeper = deepened(answer, reply.usable(self.setup.settings), checker)
             outcome.append("kept" if deeper else "dropped")
-        return deeper or answer
+        return deeper
 
     def _fallback(self) -> PipelineAnswer:
         used_index = self.setup.settings.honest_pipeline

@@ -60,7 +60,7 @@ class KnownConcepts:
     def from_documents(cls, documents: object) -> "KnownConcepts":
         """The names in your own documents, which are given like a `context`."""
         context = documents if isinstance(documents, Context) else Context(documents)
-        return cls(dict.fromkeys(chain.from_iterable(map(names_in, context.passages))))
+        return cls(dict.fromkeys(chain.from_iterable(map(names_in, context.passages))).keys())
 
     @classmethod
     def from_titles(cls, titles: str | os.PathLike[str] | Iterable[str]) -> "KnownConcepts":

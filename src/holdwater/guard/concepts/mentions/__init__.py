@@ -28,4 +28,7 @@ def mentions_in(passage: Passage, *, is_question: bool = False) -> list[Mention]
 def names_in(passage: Passage) -> Iterator[str]:
     """Its concepts, and its other names."""
     yield from (reading for mention in mentions_in(passage) for reading in mention.readings[:1])
-    yield from (passage.spelling(*name) for name in proper_names(passage))
+    for first, last in proper_names(passage):
+        yield passage.spelling(first, last)
+        if first == 0 and last > 2 and not is_uncommon(passage, 0):  # "Ask Mira Voss"
+            yield passage.spelling(1, last)
