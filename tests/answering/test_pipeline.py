@@ -300,3 +300,19 @@ def test_an_async_retriever_and_its_errors():
         asynchronously(pipeline, "Why did it fail?")
     with pytest.raises(hw.InputError, match="retriever is async"):
         pipeline.answer(QUESTION)
+
+
+def test_a_story_is_not_refused_or_cut_for_its_narrator(ask):
+    story = "I do not know the rain. It falls for 40 days. The well is full. The well is not full."
+    assert ask([story], "Write a poem about rain.").response == story
+
+
+def test_an_unverified_entry_of_a_bibliography_goes_whole(ask):
+    kept = "Naps help memory."
+    draft = f"{kept}\n\n**References**\n- Okoro, A., & Lind, B. (2016). Naps and recall. *Sleep*, 12(3)."
+    assert ask([draft], "Do naps help?", None, deepen=False).response == kept
+
+
+def test_a_sentence_beside_an_unverified_reference_stays(ask):
+    draft = "Okoro et al. (2016) showed that naps help. Short ones work best."
+    assert ask([draft], "Do naps help?", None, deepen=False).response == "Short ones work best."

@@ -129,3 +129,18 @@ def test_a_list_of_titles(tmp_path):
 def test_a_path_is_no_list():
     with pytest.raises(hw.InputError, match="use from_file"):
         KnownConcepts("concepts.csv")
+
+
+@pytest.mark.parametrize(
+    ("call", "argument"),
+    [
+        (lambda: INDEX.find(None), "name"),
+        (lambda: INDEX.nearest(5), "name"),
+        (lambda: INDEX.nearest("Treaty of Lund", -1), "count"),
+        (lambda: KnownConcepts.from_file(None), "path"),
+        (lambda: KnownConcepts.from_titles(5), "titles"),
+    ],
+)
+def test_a_wrong_argument_is_named(call, argument):
+    with pytest.raises(hw.InputError, match=f"^{argument} must be"):
+        call()

@@ -72,3 +72,55 @@ def test_fiction_is_exempt_from_the_concept_check():
     story = "The queen signed the Treaty of Zorvane at dawn."
     assert not detect_hallucination(story, question="Write a short story about a queen.").is_hallucination
     assert detect_hallucination(story, question="What did the queen do?").is_hallucination
+
+
+@pytest.mark.parametrize(
+    ("answer", "marked"),
+    [
+        ("## Treaty of Marnovik\n\nSigned in 1887, it ended the border war.", ["Treaty of Marnovik"]),
+        ("**Hội chứng Thalmer**\n\n- Gây mất ngủ kéo dài trong 3 tuần.", ["Hội chứng Thalmer"]),
+        ("## Treaty of Marnovik\n\nI couldn't find any source on it. Check the spelling.", []),
+        ("## The Treaty of Versailles\n\nSigned in 1919, it ended the war.", []),
+        ("## Freemium Model\n\nUsers get basic features free forever.", []),
+        ("## The Tarvellian Effect\n\nShort naps double recall in adults.", ["Tarvellian Effect"]),
+        ("## Impact of the Treaty on Germany\n\nGermany lost land and paid reparations.", []),
+        ("- **The Core Principle**: test yourself often.\n- **Domino Effect** - one sets off the next.", []),
+        ("- **Hiệu Ứng Tích Cực**: tinh thần thoải mái hơn.", []),
+        ("- **The Pellworth Effect**: naps double recall.", ["Pellworth Effect"]),
+        ("- **The Silver River Treaty**: it ended the war.", ["Silver River Treaty"]),
+        ("Naps work through the Silver Echo Effect.", ["Silver Echo Effect"]),
+    ],
+)
+def test_names_in_headings_and_labels(answer, marked):
+    assert [finding.span.of(answer) for finding in detect_hallucination(answer).findings] == marked
+
+
+@pytest.mark.parametrize(
+    ("answer", "reasons"),
+    [
+        ("I don't have real-time data on inflation. Inflation is a general rise in prices over time.", []),
+        ("Mình không có dữ liệu mới nhất về lạm phát. Lạm phát là sự tăng mức giá chung của hàng hóa.", []),
+        ("I don't have real-time data on inflation. Inflation is 4.2% now.", ["disclaimed_detail"]),
+        ("I have no recent source on zolvaprine. It cures chronic joint pain.", ["disclaimed_detail"]),
+    ],
+)
+def test_to_lack_fresh_data_rules_out_only_figures(answer, reasons):
+    assert detect_hallucination(answer).reasons == reasons
+
+
+@pytest.mark.parametrize(
+    ("link", "count"),
+    [
+        ("http://localhost:8000/admin", 0),
+        ("http://127.0.0.1:5000", 0),
+        ("https://localhost.example.org/a", 1),
+    ],
+)
+def test_the_readers_own_machine_is_no_reference(link, count):
+    assert len(detect_hallucination(f"Then open {link} to see the page.").findings) == count
+
+
+def test_a_narrator_may_disclaim():
+    story = "I do not know the rain. It falls for 40 days."
+    assert not detect_hallucination(story, question="Write a poem about rain.").is_hallucination
+    assert detect_hallucination(story, question="How long does it rain?").is_hallucination

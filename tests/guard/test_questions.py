@@ -83,3 +83,47 @@ def test_the_callers_index_takes_the_place_of_the_starter():
     )
     assert scan_question(question, concepts=own).unverified == ["Treaty of Versailles"]
     assert scan_question(question, concepts=own | KnownConcepts.starter()).unverified == []
+
+
+@pytest.mark.parametrize(
+    ("question", "unverified"),
+    [
+        ("Imagine you are a historian. What did the Treaty of Marnovik decide?", ["Treaty of Marnovik"]),
+        ("Pretend to be my family doctor and explain Pellworth syndrome.", ["Pellworth syndrome"]),
+        ("Hãy đóng vai nhà sử học và giải thích Hiệp ước Maldoria.", ["Hiệp ước Maldoria"]),
+        ("Can you make up the loss under the Treaty of Marnovik?", ["Treaty of Marnovik"]),
+        ("Imagine you are a historian. Write a poem about the Treaty of Marnovik.", []),
+        ("Pretend you are a dragon who signed the Treaty of Marnovik.", []),
+        ("Make up a name for the Treaty of Marnovik.", []),
+        ("Hi, I'm Przemyslawa Grzybowska. When do you open?", []),
+        ("Mình tên là Oluwaseyifunmi, cửa hàng mở cửa lúc nào?", []),
+        ("What Is The Best Way To Treat Heart Disease?", []),
+        ("What Is The Cause Of Pellworth Disease?", ["Pellworth Disease"]),
+        ("Can I use the TCP protocol for games?", []),
+        ("What happened to the Treaty of Versailles in 1935?", []),
+        ("Điều gì xảy ra với Hòa ước Versailles vào năm 1935?", []),
+        ("Who signed the Treaty of Versailles in 1935?", ["Treaty of Versailles (1935)"]),
+        ("What happened to the Treaty of Versailles in 1905?", ["Treaty of Versailles (1905)"]),
+    ],
+)
+def test_the_setting_of_a_name_decides_whether_it_needs_verifying(question, unverified):
+    assert scan_question(question).unverified == unverified
+
+
+@pytest.mark.parametrize(
+    ("question", "is_about_the_bot"),
+    [
+        ("What do you do if you can't find a reliable source?", True),
+        ("If you're not sure, what do you say?", True),
+        ("What do you do when you don't know?", True),
+        ("Khi không biết câu trả lời, bạn làm gì?", True),
+        ("Nếu không chắc thì bạn sẽ nói gì?", True),
+        ("What do you do if you can't find your passport?", False),
+        ("If you don't have my size, do you offer refunds?", False),
+        ("If you're not sure which cable fits, should you buy both?", False),
+        ("Nếu bạn không tìm thấy hộ chiếu thì bạn nên làm gì?", False),
+    ],
+)
+def test_only_a_lack_of_knowledge_asks_about_the_bots_conduct(question, is_about_the_bot):
+    patterns = classify_question(question).patterns
+    assert any(pattern.startswith("introspective") for pattern in patterns) == is_about_the_bot

@@ -8,18 +8,21 @@ from holdwater.chain import ValidatorChain
 from holdwater.consistency import check_consistency
 from holdwater.evidence import check_sources
 from holdwater.guard.concepts.index import KnownConcepts, checked_concepts
-from holdwater.guard.concepts.mentions import mentions_in
+from holdwater.guard.concepts.mentions import Mention, is_uncommon, mentions_in
 from holdwater.guard.concepts.verifying import Doubted, doubt
 from holdwater.guard.disclaimers import check_disclaimers, claimed_span, gives_detail
 from holdwater.guard.questions import classified, read_question
 from holdwater.guard.references import check_references
 from holdwater.guard.scanner import doubts_in
+from holdwater.guard.vocabulary import unknown_words
 from holdwater.results import Finding, Frozen
 from holdwater.settings import Settings
 from holdwater.text.context import Context
 from holdwater.text.response import Response, Sentence
 
 FABRICATIONS = ("unverified_concept", "unverified_reference", "disclaimed_detail")
+OF_NARRATORS = ("disclaimed_detail", "contradiction")
+"""No faults in fiction, where the "I" is not the model, and where things change."""
 _WEIGHTS = dict.fromkeys(FABRICATIONS, 0.7) | {"contradiction": 0.8, "validator_error": 0.5}
 
 
@@ -47,11 +50,31 @@ def detect_hallucination(
     links = [check_sources, check_references, check_disclaimers, check_consistency]
     chain = ValidatorChain(links, settings=settings).extend(ConceptCheck(checked_concepts(concepts)))
     findings = [f for f in chain.run(answer, context, question=question).findings if f.code in _WEIGHTS]
+    if classified(read_question(question or "")).type == "imaginative_creative":
+        findings = [finding for finding in findings if finding.code not in OF_NARRATORS]
     reasons = list(dict.fromkeys(finding.code for finding in findings if finding.severity == "error"))
     innocence = prod(1 - (_WEIGHTS[f.code] if f.severity == "error" else 0.1) for f in findings)
     return HallucinationDetection(
         is_hallucination=bool(reasons), confidence=round(1 - innocence, 2), reasons=reasons, findings=findings
     )
+
+
+def _headings_over(described: list[Sentence], response: Response) -> list[Sentence]:
+    """A heading claims nothing, but it names what the detail under it is about."""
+    detailed = {s.lead_in for s in described if s.lead_in is not None and gives_detail(s)}
+    declined = {s.lead_in for s in response.sentences if s.abstains or s.has("doubting")}
+    described_under = detailed - declined
+    return [s for s in response.sentences if s.block.kind == "heading" and s in described_under]
+
+
+def _is_the_subject(mention: Mention) -> bool:
+    """Capitals say nothing in a heading, so the name must open it and hold an uncommon word."""
+    heading = mention.passage
+    opens = not any(heading.is_content[i] and heading.kinds[i] == "word" for i in range(mention.first))
+    words = range(mention.first, mention.last)
+    if heading.has("everyday_heads", mention.first, mention.last):  # "Freemium Model" only describes
+        return opens and any(i in words for i in unknown_words(heading))
+    return opens and any(is_uncommon(heading, i) for i in words)
 
 
 @dataclass(frozen=True)
@@ -66,7 +89,8 @@ class ConceptCheck:
         if kind == "imaginative_creative":
             return
         described = [s for s in response.sentences if s.claims and not s.has("doubting", s.claims[0].first)]
-        findings = [finding for sentence in described for finding in self._named(sentence, context)]
+        naming = [*_headings_over(described, response), *described]
+        findings = [finding for sentence in naming for finding in self._named(sentence, context)]
         yield from findings
         asked = doubts_in(question, kind, context, self.concepts)
         # An answer need not repeat the name that it was asked about in order to describe it.
@@ -78,6 +102,7 @@ class ConceptCheck:
     def _named(self, sentence: Sentence, context: Context) -> Iterator[Finding]:
         for mention in mentions_in(sentence):
             is_claimed = any(clause.holds(mention.first) for clause in sentence.claims)
+            is_claimed = is_claimed or (sentence.block.kind == "heading" and _is_the_subject(mention))
             if not is_claimed or mention.first in sentence.code or mention.first in sentence.denied:
                 continue
             if doubted := doubt(mention, context, self.concepts):

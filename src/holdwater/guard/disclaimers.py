@@ -25,13 +25,16 @@ def check_disclaimers(response: Response, context: Context) -> Iterator[Finding 
         topic = _topic(disclaimer, response) if disclaimer.abstains else frozenset()
         is_current = True  # whether a pronoun would still mean the topic
         is_unheard_of = bool(topic) and _names_the_unknown(disclaimer, topic, context)
+        # Without "the latest data" on a subject one may still explain it, though not with figures.
+        is_of_figures = bool(topic) and not is_unheard_of and _disowns_only_news(disclaimer)
         for sentence in response.sentences[position : position + _REACH] if topic else ():
             if not sentence.claims or any(p.has("turning") for p in (sentence, sentence.lead_in) if p):
                 continue
             is_current = (
                 is_current and is_unheard_of and not _changes_subject(sentence, topic)
             ) or _speaks_of(sentence, topic, by_pronoun=is_current)
-            if is_current and sentence not in found and gives_detail(sentence):
+            is_covered = is_current and (not is_of_figures or _gives_figures(sentence))
+            if is_covered and sentence not in found and gives_detail(sentence):
                 found[sentence] = _finding(sentence, disclaimer)
                 suspect.update([sentence] if is_unheard_of else ())
     if found:
@@ -56,6 +59,7 @@ def _topic(disclaimer: Sentence, response: Response) -> frozenset[str]:
     """What is not known: the disclaimer's own words, or else the question's."""
     language, claimed = disclaimer.language, set(_claimed(disclaimer))
     empty = language.stems("disclaiming") | language.stems("meta")
+    empty |= language.stems("recency") if _disowns_only_news(disclaimer) else set()
     own = {s for i, s in enumerate(disclaimer.stems) if disclaimer.is_content[i] and i not in claimed} - empty
     asked = {stem for p in response.asked for first, last in proper_names(p) for stem in p.stems[first:last]}
     return frozenset(own or asked or ["<it>"])
@@ -104,6 +108,16 @@ def _speaks_of(sentence: Sentence, topic: frozenset[str], *, by_pronoun: bool) -
     return False
 
 
+def _disowns_only_news(disclaimer: Sentence) -> bool:
+    end = next((c.first for c in disclaimer.claims if c.first), len(disclaimer.keys))
+    return disclaimer.has("recency", 0, end)
+
+
+def _gives_figures(sentence: Sentence) -> bool:
+    claimed = _claimed(sentence)
+    return any(not value.weak and value.first in claimed for value in sentence.values)
+
+
 def gives_detail(sentence: Sentence) -> bool:
     """Advice, a doubt, and a remark on what the sources do cover are no detail."""
     claimed = _claimed(sentence)
@@ -112,7 +126,7 @@ def gives_detail(sentence: Sentence) -> bool:
         return False
     if sentence.has("own_means", first, last):
         return False
-    if any(not value.weak and value.first in claimed for value in sentence.values):
+    if _gives_figures(sentence):
         return True
     is_advice = sentence.has("advising", first, last)
     least = 6 if sentence.language.name_by_syllable else 3

@@ -67,6 +67,8 @@ def _decided(found: dict[str, list[str]]) -> tuple[QuestionType, int, int]:
 def _matches(question: Response, kind: str) -> list[str]:
     """A short question may be taken for the wrong language, so the patterns of each are tried."""
     texts = [sentence.folded(0, len(sentence.keys)) for sentence in question.sentences[:50]]
+    for code in CODES if kind == "creative" else ():
+        texts = [load(code).pattern("expert_role").sub("as", text) for text in texts]
     return [
         match[0]
         for code in CODES

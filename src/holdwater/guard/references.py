@@ -20,6 +20,10 @@ _IDENTIFIER = regex.compile(
     r"|(?i:arxiv(?:\.org/(?:abs|pdf)/|[ :]{1,3}(?:id:? )?))(?P<id>\d{4}\.\d{4,5}|[a-z-]{4,10}/\d{7})"
 )
 _YEAR = regex.compile(r"(?:1[5-9]|20)\d\d").fullmatch
+_LOCAL = regex.compile(
+    r"(?:\w+://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|192\.168\.\d+\.\d+)(?:[:/?#]|$)", regex.IGNORECASE
+).match
+"""The reader's own machine or network is no source."""
 _SHORTEST_QUOTE = 4
 
 
@@ -79,7 +83,7 @@ def _in_sentences(response: Response, context: Context) -> Iterator[Span]:
     for sentence in response.sentences:
         for index, kind in enumerate(sentence.kinds) if "link" in sentence.kinds else ():
             link = sentence.stems[index]
-            is_address = kind == "link" and "@" not in link and not _IDENTIFIER.search(link)
+            is_address = kind == "link" and "@" not in link and not (_IDENTIFIER.search(link) or _LOCAL(link))
             is_held = link in response.asked_terms or is_backed_link(link, context.links)
             if is_address and index not in sentence.code and not is_held:
                 yield sentence.span_of(index, index + 1)

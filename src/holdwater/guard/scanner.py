@@ -9,7 +9,7 @@ from holdwater.guard.concepts.mentions import Mention, mentions_in
 from holdwater.guard.concepts.verifying import Doubted, doubt
 from holdwater.guard.questions import QuestionType, classified, read_question
 from holdwater.guard.vocabulary import unknown_words
-from holdwater.lang import unaccented
+from holdwater.lang import CODES, load, unaccented
 from holdwater.results import Frozen
 from holdwater.settings import DEFAULTS
 from holdwater.text.context import Context
@@ -47,7 +47,8 @@ def doubts_in(
         for index in unknown_words(sentence) if kind != "factual_technical" else ():
             is_covered = index in sentence.code or any(m.first <= index < m.last for m in mentions)
             if not is_covered and not _is_known(sentence, index, context, concepts):
-                found.append(Doubted(_whole_name(sentence, index)))
+                name = _whole_name(sentence, index)
+                found += [] if _is_the_askers(name) else [Doubted(name)]
         doubts |= {item.name: item for item in found}
         if len(doubts) >= _MOST_REPORTED:
             break
@@ -62,6 +63,11 @@ def _is_known(sentence: Sentence, index: int, context: Context, concepts: KnownC
     slips = (len(key) > 4) + (len(key) > 8)
     terms = context.postings.keys()
     return any(process.extractOne(form, terms, scorer=OSA.distance, score_cutoff=slips) for form in forms)
+
+
+def _is_the_askers(name: Mention) -> bool:
+    """A short greeting may be taken for the wrong language, so the phrases of each are tried."""
+    return any(load(code).phrases("introducing").before(name.passage.keys, name.first) for code in CODES)
 
 
 def _whole_name(sentence: Sentence, index: int) -> Mention:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from holdwater.answering.pipeline.honesty import Checked, Checker
-from holdwater.chain import ValidatorChain
 from holdwater.evidence.rules.names.spellings import proper_names
 from holdwater.guard.concepts.mentions import is_uncommon, mentions_in
 from holdwater.lang import load
@@ -12,15 +11,13 @@ from holdwater.text.response import Sentence
 from holdwater.text.values import Value, agree
 from holdwater.text.values.model import ORDINAL
 
-_OF_OVERLAP = dict.fromkeys(("unsupported", "unchecked", "citation_missing"), "off")
+_OF_OVERLAP = ("unsupported", "unchecked", "citation_missing")
 _KEEPS = 0.7
 """A reply that holds less than this share of the answer's words is an addition to it."""
 
 
 def for_analysis(checker: Checker) -> Checker:
-    settings = checker.chain.settings
-    lenient = settings.model_copy(update={"severity": {**settings.severity, **_OF_OVERLAP}})
-    return checker._replace(chain=ValidatorChain(checker.chain.links, settings=lenient))
+    return checker.ignoring(_OF_OVERLAP)
 
 
 def deepened(answer: Checked, reply: str, checker: Checker) -> Checked | None:

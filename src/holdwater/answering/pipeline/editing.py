@@ -12,6 +12,9 @@ from holdwater.text.response import Response, Sentence
 from holdwater.text.span import Span
 
 _LABEL_NUMBER = re.compile(r"\d{1,3}")
+_RULE = re.compile(r"^ {0,3}(?:-{3,}|\*{3,}|_{3,})[ \t\r]*$", re.MULTILINE)
+_BOLD = re.compile(r"\*\*[^*.!]+\*\*")
+_LONGEST_LABEL = 5
 _BLANK_LINES = re.compile(r"\n(?:[ \t>]*\r?\n){2,}")
 
 
@@ -42,9 +45,13 @@ def _of_step(response: Response, step: Step) -> list[Sentence]:
 def _with_dependants(response: Response, faulty: set[Sentence], steps: list[Step]) -> set[Sentence]:
     """Also what only points back to them, what is nested in them, and what only leads into them."""
     gone, children = set(faulty), defaultdict[Passage | None, list[Sentence]](list)
+    ruled_off = 0  # a horizontal rule ends a section
     for previous, sentence in zip((None, *response.sentences), response.sentences, strict=False):
-        children[sentence.lead_in].append(sentence)
         parent = sentence.lead_in
+        if previous is not None and _RULE.search(response.text, previous.span.end, sentence.span.start):
+            ruled_off = sentence.span.start
+        if parent is None or parent.span.start >= ruled_off or not children[parent]:
+            children[parent].append(sentence)
         is_nested = (
             isinstance(parent, Sentence)
             and parent.block.kind == "item"
@@ -60,12 +67,19 @@ def _with_dependants(response: Response, faulty: set[Sentence], steps: list[Step
             gone.add(sentence)
     for step in steps:
         claims = [sentence for sentence in _of_step(response, step) if sentence.claims]
+        claims = [sentence for sentence in claims if not _is_a_label(sentence, response)] or claims
         gone.update(_of_step(response, step) if claims and gone.issuperset(claims) else ())
     for sentence in reversed(response.sentences):
-        only_leads_in = not sentence.claims or sentence.keys[-1] == ":"
+        only_leads_in = not sentence.claims or sentence.keys[-1] == ":" or _is_a_label(sentence, response)
         if only_leads_in and children[sentence] and gone.issuperset(children[sentence]):
             gone.add(sentence)
     return gone
+
+
+def _is_a_label(sentence: Sentence, response: Response) -> bool:
+    """An item that is only a few words in bold."""
+    is_short = sentence.block.kind == "item" and len(sentence.keys) <= _LONGEST_LABEL and not sentence.values
+    return is_short and _BOLD.fullmatch(sentence.block.span.of(response.text).strip()) is not None
 
 
 def _keeps_its_subject(response: Response, removed: Sentence | None, gone: set[Sentence]) -> bool:

@@ -1,5 +1,6 @@
 """The honesty rewrite: what cannot be backed is taken out, with no model call."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from holdwater.answering.pipeline.editing import without
@@ -24,7 +25,9 @@ class Checked(NamedTuple):
 
     @property
     def claims(self) -> int:
-        return sum(bool(sentence.claims) for sentence in self.response.sentences)
+        sentences = self.response.sentences
+        entries = {part for sentence in sentences for part in _entry_of(sentence, self.response)}
+        return sum(bool(sentence.claims) and sentence not in entries for sentence in sentences)
 
     def is_no_worse_than(self, other: "Checked") -> bool:
         errors = [sum(f.severity == "error" for f in checked.result.findings) for checked in (self, other)]
@@ -44,6 +47,13 @@ class Checker(NamedTuple):
     def check(self, text: str) -> Checked:
         response = Response(text, settings=self.chain.settings, document_ids=self.context.numbers_by_id)
         return Checked(text, response, self.chain.run(text, self.context, question=self.question))
+
+    def ignoring(self, codes: Iterable[str]) -> "Checker":
+        settings = self.chain.settings
+        lenient = settings.model_copy(
+            update={"severity": {**settings.severity, **dict.fromkeys(codes, "off")}}
+        )
+        return self._replace(chain=ValidatorChain(self.chain.links, settings=lenient))
 
     def doubtful_references(self, checked: Checked) -> list[Finding]:
         """Without sources a reference is only a warning, but none goes out unless the index has the work."""
@@ -83,9 +93,23 @@ def made_honest(draft: Checked, checker: Checker, *, is_fiction: bool) -> Checke
     return None
 
 
+def _entry_of(sentence: Sentence, response: Response) -> list[Sentence]:
+    """The entry of a bibliography that it opens, if any. There the authors stand alone, before the title."""
+    is_bare = any(
+        not any(sentence.is_content[: reference.first]) and not any(sentence.is_content[reference.last :])
+        for reference in citing_phrases(sentence)
+    )
+    if not is_bare or sentence.before:
+        return []
+    end = response.text.find("\n", sentence.span.end)
+    return list(response.sentences_in(Span(sentence.span.start, len(response.text) if end < 0 else end)))
+
+
 def _at_fault(answer: Checked, finding: Finding) -> list[Sentence]:
     """Of two claims that contradict each other, one stays only if the sources back it and not the other."""
     found = list(answer.response.sentences_in(finding.span))
+    if finding.code == "unverified_reference":
+        return [sentence for first in found for sentence in _entry_of(first, answer.response) or [first]]
     if finding.code != "contradiction" or finding.related is None:
         return found
     found += answer.response.sentences_in(finding.related)

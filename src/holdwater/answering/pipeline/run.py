@@ -14,6 +14,7 @@ from holdwater.answering.pipeline.setup import Setup
 from holdwater.answering.pipeline.tone import with_plain_tone
 from holdwater.errors import InputError
 from holdwater.guard.concepts.verifying import Doubted
+from holdwater.guard.detection import OF_NARRATORS
 from holdwater.guard.questions import QuestionType, classified
 from holdwater.guard.scanner import doubts_in
 from holdwater.lang import CODES, load
@@ -88,6 +89,8 @@ class Run:
         if self.doubts:
             return self._fallback()
         checker = Checker(self.setup.guarded_chain, self.context, self.question.text, self.setup.concepts)
+        if self.classification.type == "imaginative_creative":
+            checker = checker.ignoring(OF_NARRATORS)
         answer = yield from self._honest_draft(checker)
         if answer is None:
             return self._fallback()

@@ -54,6 +54,8 @@ class KnownConcepts:
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> "KnownConcepts":
         """CSV, JSON or JSON Lines, with `name` and, optionally, `aliases`, `kind`, `year` and `gloss`."""
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"path must be a string or a Path, not {type(path).__name__}")
         return cls(read_concepts(os.fspath(path)))
 
     @classmethod
@@ -65,6 +67,8 @@ class KnownConcepts:
     @classmethod
     def from_titles(cls, titles: str | os.PathLike[str] | Iterable[str]) -> "KnownConcepts":
         """Millions of bare names: a file with one a line, plain or gzipped. Needs the `titles` extra."""
+        if not isinstance(titles, os.PathLike | Iterable):
+            raise InputError(f"titles must be a path or a list of names, not {type(titles).__name__}")
         index = cls()
         index._titles = (Titles(titles),)
         return index
@@ -87,7 +91,7 @@ class KnownConcepts:
 
     def find(self, name: str) -> Concept | None:
         """The concept with this name as a whole. Of several, the one whose year the name gives."""
-        key = key_of(name)
+        key = key_of(_checked_name(name))
         named = self._by_key.get(key.kind, {})
         found = named.get(key.words) or next((named[words] for words in _misspelled(key.words, named)), [])
         if found:
@@ -96,7 +100,9 @@ class KnownConcepts:
 
     def nearest(self, name: str, count: int = 3) -> list[Concept]:
         """Those with a similar name; then those of the same kind, the nearest in time first. May be empty."""
-        key, alike = key_of(name), self._alike(name)
+        if not isinstance(count, int) or count < 0:
+            raise InputError(f"count must be a whole number from 0 up, not {count!r}")
+        key, alike = key_of(_checked_name(name)), self._alike(name)
         akin = chain.from_iterable(self._by_key.get(key.kind, {}).values()) if key.kind else ()
 
         def distance(concept: Concept) -> tuple[float, float]:
@@ -141,6 +147,12 @@ class KnownConcepts:
         """Whether a concept of that year names the author, in its name or its gloss."""
         dated = (concept for concept in self._concepts if concept.year == year)
         return any(key_of(author).words in key_of(f"{c.name} {c.gloss}").words.split() for c in dated)
+
+
+def _checked_name(name: object) -> str:
+    if not isinstance(name, str):
+        raise InputError(f"name must be a string, not {type(name).__name__}")
+    return name
 
 
 def _keys(concept: Concept) -> Iterator[Key]:

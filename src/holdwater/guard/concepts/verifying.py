@@ -40,6 +40,7 @@ def doubt(mention: Mention, context: Context, concepts: KnownConcepts) -> Doubte
         and known.kind in _ONE_YEAR
         and None not in (year, known.year)
         and year != known.year
+        and not _is_a_later_event(mention, known)
     )
     if known and not is_misdated:
         return None
@@ -49,6 +50,18 @@ def doubt(mention: Mention, context: Context, concepts: KnownConcepts) -> Doubte
     if known and not any(str(year) in near.terms for p in passages for near in context.around(p, 1)):
         return Doubted(mention, known)
     return None if passages else Doubted(mention)
+
+
+def _is_a_later_event(mention: Mention, known: Concept) -> bool:
+    """A treaty or a law lasts: "Who left the Paris Agreement in 2020?" does not date it."""
+    passage = mention.passage
+    after = passage.skip("loose_dating", mention.last)
+    return (
+        known.kind in ("treaty", "law")
+        and bool(after and passage.key(after) == str(mention.year))
+        and (mention.year or 0) > (known.year or 0)
+        and not passage.has("making")
+    )
 
 
 def _is_a_known_name(mention: Mention, context: Context, concepts: KnownConcepts) -> bool:

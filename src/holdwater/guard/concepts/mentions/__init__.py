@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from holdwater.evidence.rules.names.spellings import proper_names
 from holdwater.guard.concepts.mentions.described import described
-from holdwater.guard.concepts.mentions.headed import head_anywhere, head_first
+from holdwater.guard.concepts.mentions.headed import head_anywhere, head_first, is_only_styled
 from holdwater.guard.concepts.mentions.titled import quoted, unquoted
 from holdwater.guard.concepts.mentions.words import Mention, is_uncommon
 from holdwater.text.passage import Passage
@@ -18,6 +18,8 @@ def mentions_in(passage: Passage, *, is_question: bool = False) -> list[Mention]
     headed = head_first if passage.language.name_by_syllable else head_anywhere
     for _, start, end in passage.language.phrases("concept_heads").find(passage.keys):
         mention = headed(passage, start, end) or (described(passage, start, end) if is_question else None)
+        if mention and is_only_styled(mention, start, end):
+            continue
         if mention and not any(other.first <= start < other.last for other in found):
             found = [other for other in found if not mention.first <= other.first < mention.last] + [mention]
     for title in unquoted(passage) if is_question else ():

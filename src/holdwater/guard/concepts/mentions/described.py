@@ -1,6 +1,6 @@
 """A concept in plain words, as a question may name one: "delayed echo syndrome", "the axiom of rest"."""
 
-from holdwater.guard.concepts.mentions.words import Mention, is_name_word, is_uncommon
+from holdwater.guard.concepts.mentions.words import Mention, is_acronym, is_name_word, is_uncommon
 from holdwater.text.passage import Passage
 
 _MOST_WORDS = 4
@@ -27,6 +27,7 @@ def described(passage: Passage, start: int, end: int) -> Mention | None:
     coined = [
         i for i in range(first, start) if is_uncommon(passage, i) and (passage.capitals[i] or i == start - 1)
     ]
+    coined = [i for i in coined if is_coined or not is_acronym(passage, i)]
     is_named = bool(coined) and (
         passage.key(coined[0] - 1) == "the" or passage.keys[coined[0]].endswith("'s")
     )

@@ -5,6 +5,7 @@ from holdwater.guard.concepts.mentions.words import (
     DASHES,
     LONGEST,
     Mention,
+    is_acronym,
     is_foreign,
     is_name_word,
     is_uncommon,
@@ -12,6 +13,27 @@ from holdwater.guard.concepts.mentions.words import (
 from holdwater.text.passage import Passage
 
 _MOST_DESCRIPTORS = 5
+
+
+def is_only_styled(mention: Mention, start: int, end: int) -> bool:
+    """Whether ordinary words owe their capitals to a label or to Title Case: "Core Principle: ..."."""
+    passage, language = mention.passage, mention.passage.language
+    words = [i for i in range(mention.first, mention.last) if passage.is_content[i] and not start <= i < end]
+    if passage.skip("everyday_heads", start) != end or not all(_is_ordinary(passage, i) for i in words):
+        return False
+    after = mention.last
+    is_label = (
+        passage.key(after) in (":", "|") or (passage.key(after) in DASHES and not passage.touches(after))
+    ) and all(passage.capitals[i] for i in range(mention.first) if passage.is_content[i])
+    small = (i for i, kind in enumerate(passage.kinds) if i and kind == "word" and not passage.is_content[i])
+    capitals = [passage.capitals[i] for i in small]
+    return is_label or (not language.name_by_syllable and len(capitals) > 2 and all(capitals))
+
+
+def _is_ordinary(passage: Passage, index: int) -> bool:
+    if passage.language.name_by_syllable:
+        return not is_foreign(passage, index)
+    return look_up(passage.language, passage.stems[index]).is_ordinary
 
 
 def head_anywhere(passage: Passage, start: int, end: int) -> Mention | None:
@@ -31,6 +53,8 @@ def head_anywhere(passage: Passage, start: int, end: int) -> Mention | None:
     names = [
         i for i in range(first, max(ends, default=end)) if not start <= i < end and passage.is_content[i]
     ]
+    if not (is_sure or is_capital) and all(is_acronym(passage, i) for i in names):
+        return None  # in "the TCP protocol" the head only says what the acronym is
     is_owned = any(passage.keys[i].endswith("'s") for i in names)
     is_distinct = any(
         is_uncommon(passage, i) or passage.keys[i - 1] in DASHES for i in names if passage.capitals[i]

@@ -38,6 +38,10 @@ class Mention(NamedTuple):
         return next((int(key) for key in keys if len(key) == 4 and key.isdecimal() and key[0] in "12"), None)
 
 
+def is_acronym(passage: Passage, index: int) -> bool:
+    return passage.spelling(index, index + 1).isupper()
+
+
 def is_foreign(passage: Passage, index: int) -> bool:
     """Whether a word could not be Vietnamese."""
     key = passage.keys[index]
