@@ -34,6 +34,7 @@ benchmarks: .venv/with-train .venv/with-bench
 	$(BIN)/python -m benchmarks.reasoning $(EVAL)
 	$(BIN)/python -m benchmarks.guard $(EVAL)
 	$(BIN)/python -m benchmarks.speed $(EVAL)
+	$(BIN)/python -m benchmarks.batch $(EVAL)
 
 .venv/core: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -23,6 +23,8 @@ def recorded(results):
 
 def test_every_counter_and_rate():
     assert recorded(RESULTS).snapshot() == {
+        "retries_total": 0,
+        "fallbacks_total": 0,
         "validations_total": 4,
         "validations_passed": 2,
         "validations_failed": 2,

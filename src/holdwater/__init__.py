@@ -1,5 +1,6 @@
 """Check an LLM's response against its sources, on a CPU, in milliseconds, with no LLM call."""
 
+from holdwater.batch import RowResult, Summary, findings_table, summarize, validate_many
 from holdwater.chain import ValidatorChain
 from holdwater.consistency import (
     ConsistencyChecker,
@@ -36,6 +37,7 @@ __all__ = [
     "Finding",
     "InputError",
     "Response",
+    "RowResult",
     "SentenceResult",
     "Settings",
     "Span",
@@ -43,6 +45,7 @@ __all__ = [
     "StepDetector",
     "StepValidationResult",
     "StepValidator",
+    "Summary",
     "ValidationMetrics",
     "ValidationResult",
     "ValidatorChain",
@@ -51,8 +54,11 @@ __all__ = [
     "default_chain",
     "detect_steps",
     "extract_claims",
+    "findings_table",
     "is_multi_step",
+    "summarize",
     "validate",
     "validate_all_steps",
+    "validate_many",
     "validate_step",
 ]

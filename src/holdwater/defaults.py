@@ -1,6 +1,6 @@
 """The default chain: the one place that lists the checks."""
 
-from holdwater.chain import ValidatorChain
+from holdwater.chain import Link, ValidatorChain
 from holdwater.consistency import check_consistency
 from holdwater.evidence import check_citations, check_sources
 from holdwater.guard.disclaimers import check_disclaimers
@@ -24,6 +24,13 @@ def default_chain(*, settings: Settings | None = None) -> ValidatorChain:
         ],
         settings=settings,
     )
+
+
+def as_chain(chain: "Link | None") -> ValidatorChain:
+    """What a `chain=` argument stands for."""
+    if chain is None:
+        return default_chain()
+    return chain if isinstance(chain, ValidatorChain) else ValidatorChain([chain])
 
 
 def validate(

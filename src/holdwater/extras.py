@@ -9,5 +9,5 @@ def needs(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        message = f"this needs the package {error.name!r}; install holdwater with its {extra!r} extra"
+        message = f"this needs the package {error.name!r}: pip install 'holdwater[{extra}]'"
         raise ModuleNotFoundError(message, name=error.name) from error

@@ -5,12 +5,40 @@ from typing import Annotated, Any, Literal, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, PlainSerializer, WithJsonSchema
 
-from holdwater import views
 from holdwater.settings import Severity
 from holdwater.text.span import Span
+from holdwater.views import as_text
+from holdwater.views.html import as_html
 
 T = TypeVar("T")
 Verdict = Literal["supported", "contradicted", "unsupported", "unchecked"]
+CODES = frozenset(
+    {
+        *("unsupported", "contradicts_source", "unchecked", "arithmetic", "incomplete", "validator_error"),
+        *(
+            "citation_unknown",
+            "citation_mismatch",
+            "citation_missing",
+            "contradiction",
+            "possible_contradiction",
+        ),
+        *("unverified_reference", "unverified_concept", "disclaimed_detail"),
+        *(
+            f"grounding_{rule}"
+            for rule in (
+                "format",
+                "schema",
+                "unknown_record",
+                "value",
+                "reference",
+                "text",
+                "missing",
+                "limit",
+            )
+        ),
+    }
+)
+"""Those that our own checks give."""
 
 _OFFSETS = {
     "type": "object",
@@ -132,7 +160,10 @@ class ValidationResult(Frozen):
         return self.passed
 
     def __str__(self) -> str:
-        return views.as_text(self)
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
 
 
 def shifted(part: T, offset: int) -> T:

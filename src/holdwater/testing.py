@@ -5,10 +5,73 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-__all__ = ["ScriptedModel"]
+from holdwater.chain import Link
+from holdwater.defaults import as_chain
+from holdwater.errors import InputError
+from holdwater.results import Finding, ValidationResult
+from holdwater.settings import Severity
+from holdwater.views import marked_words
+
+__all__ = ["ScriptedModel", "assert_finding", "assert_valid"]
 
 _Messages: TypeAlias = list[dict[str, Any]]
 _Reply: TypeAlias = str | BaseException | Callable[[_Messages], str] | None
+_MISSING: Any = object()
+
+
+def assert_valid(
+    response: str | ValidationResult,
+    context: object = _MISSING,
+    *,
+    question: str | None = None,
+    chain: "Link | None" = None,
+) -> ValidationResult:
+    """Fail unless the response, or a result that you already have, passes."""
+    __tracebackhide__ = True
+    result = _result(response, context, question, chain)
+    if not result.passed:
+        raise AssertionError(str(result))
+    return result
+
+
+def assert_finding(
+    response: str | ValidationResult,
+    context: object = _MISSING,
+    code: str | None = None,
+    *,
+    text: str | None = None,
+    severity: Severity | None = None,
+    question: str | None = None,
+    chain: "Link | None" = None,
+) -> Finding:
+    """Fail unless a finding has this code, marks words that hold `text`, and has this severity.
+
+    After a result, the second argument is the code.
+    """
+    __tracebackhide__ = True
+    if isinstance(response, ValidationResult) and code is None and isinstance(context, str):
+        context, code = _MISSING, context
+    if not isinstance(code, str):
+        raise InputError('code is required, as in assert_finding(response, context, "unsupported")')
+    result = _result(response, context, question, chain)
+    for finding in result.findings:
+        is_there = text is None or text in marked_words(result, finding.span)
+        if finding.code == code and severity in (None, finding.severity) and is_there:
+            return finding
+    wanted = " ".join(filter(None, (severity, code, "finding", text and f"on {text!r}")))
+    raise AssertionError(f"no {wanted} in:\n{result}")
+
+
+def _result(
+    response: str | ValidationResult, context: object, question: str | None, chain: "Link | None"
+) -> ValidationResult:
+    if isinstance(response, ValidationResult):
+        if context is not _MISSING or question is not None or chain is not None:
+            raise InputError("a result has been checked already; give no context, question or chain with it")
+        return response
+    if context is _MISSING:
+        raise InputError("context is required; give None to skip the check against sources")
+    return as_chain(chain).run(response, context, question=question)
 
 
 class ScriptedModel:

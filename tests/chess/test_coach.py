@@ -214,4 +214,4 @@ check_facts({FACTS!r})
 """
     run = subprocess.run([sys.executable, "-X", "utf8", "-c", program], capture_output=True, text=True)
     assert run.stdout == "True\n"
-    assert "its 'chess' extra" in run.stderr
+    assert "pip install 'holdwater[chess]'" in run.stderr

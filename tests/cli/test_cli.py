@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from holdwater.cli import main, run
+from holdwater.batch import progress
+from holdwater.cli import main
 
 GOOD = {"id": "a", "context": ["Vé giá 30.000 đồng.", "Hi; there"], "response": "Vé giá 30 nghìn đồng."}
 WRONG = {"id": "b", "context": ["Returns take 30 days."], "response": "Sure.\nReturns take 60 days."}
@@ -130,7 +131,7 @@ def test_reads_standard_input():
 
 
 def test_a_long_run_shows_progress_apart_from_its_output(holdwater, monkeypatch):
-    monkeypatch.setattr(run, "_FIRST_PROGRESS_AFTER", 0)
+    monkeypatch.setattr(progress, "_FIRST_AFTER", 0)
     _, out, err = holdwater("check", json_lines(ROWS), "--json")
     assert "1 rows checked" in err and "rows checked" not in out
 
@@ -169,3 +170,34 @@ def test_eval_scores_each_task(holdwater):
 def test_eval_reports_a_row_without_a_usable_label(holdwater):
     status, out, err = holdwater("eval", json_lines([GOOD | {"label": "maybe"}, GOOD | {"label": "FALSE"}]))
     assert status == 2 and "line 1: label must be" in err and out.split()[-7] == "1"
+
+
+def test_workers_give_the_same_output(tmp_path):
+    (tmp_path / "rows").write_text(json_lines(ROWS * 20) + "{oops\n" + json_lines(ROWS), encoding="utf-8")
+    command = [sys.executable, "-m", "holdwater", "check", tmp_path / "rows", "--json", "--workers"]
+    one, two = (subprocess.run([*command, count], capture_output=True, check=False) for count in "12")
+    assert (two.returncode, two.stdout) == (2, one.stdout)
+    assert len(two.stdout.splitlines()) == 43
+
+
+def test_a_page_holds_the_findings_and_the_bad_rows(holdwater, tmp_path):
+    rows = json_lines([GOOD, WRONG | {"id": "<script>"}, {"response": "Hi."}])
+    status, *_ = holdwater("check", rows, "--html", str(tmp_path / "page"))
+    page = (tmp_path / "page").read_text("utf-8")
+    assert (status, "<script>" in page, "line 1" in page) == (2, False, False)
+    assert all(
+        part in page
+        for part in ("line 2 (&lt;script&gt;)", "60 days</mark>", "NOT CHECKED", "1 passed, 1 failed")
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("rows", json_lines(ROWS)), ("page", ""), ("no/page", json_lines(ROWS))]
+)
+def test_a_page_that_cannot_be_made_costs_no_file(holdwater, tmp_path, name, content):
+    (tmp_path / "page").write_text("earlier")
+    assert holdwater("check", content, "--html", str(tmp_path / name))[0] == 2
+    assert {path.name: path.read_text("utf-8") for path in tmp_path.iterdir()} == {
+        "rows": content,
+        "page": "earlier",
+    }

@@ -3,5 +3,19 @@
 from holdwater.answering.loop import Answer, Attempt, agenerate, generate
 from holdwater.answering.models import CutOffError
 from holdwater.answering.pipeline import AnswerPipeline, PipelineAnswer
+from holdwater.answering.streaming import AsyncStream, Event, Stream, astream, stream
 
-__all__ = ["Answer", "AnswerPipeline", "Attempt", "CutOffError", "PipelineAnswer", "agenerate", "generate"]
+__all__ = [
+    "Answer",
+    "AnswerPipeline",
+    "AsyncStream",
+    "Attempt",
+    "CutOffError",
+    "Event",
+    "PipelineAnswer",
+    "Stream",
+    "agenerate",
+    "astream",
+    "generate",
+    "stream",
+]

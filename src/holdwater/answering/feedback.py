@@ -10,13 +10,13 @@ _MOST_LISTED = 30
 _LONGEST_QUOTED = 300
 
 
-def feedback(result: ValidationResult, language: Language) -> str:
+def feedback(result: ValidationResult, language: Language, request: str = "feedback") -> str:
     """One line for each error. Quoted text is kept on its line, so it cannot pose as an instruction."""
     errors = [finding for finding in result.findings if finding.severity == "error"]
     lines = [_line(finding, result, language) for finding in errors[:_MOST_LISTED]]
     if len(errors) > _MOST_LISTED:
         lines.append(language.message("feedback_more", count=len(errors) - _MOST_LISTED))
-    return language.message("feedback", findings="\n".join(f"- {printable(line)}" for line in lines))
+    return language.message(request, findings="\n".join(f"- {printable(line)}" for line in lines))
 
 
 def _line(finding: Finding, result: ValidationResult, language: Language) -> str:

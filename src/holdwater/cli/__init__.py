@@ -30,8 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         chosen = {name: value for name in _CHOICES if (value := getattr(arguments, name))}
+        own = {name: value for name, value in vars(arguments).items() if name in ("workers", "html")}
         status: int = arguments.command(
-            arguments.file, default_chain(settings=Settings(**chosen)), as_json=arguments.json
+            arguments.file, default_chain(settings=Settings(**chosen)), as_json=arguments.json, **own
         )
         sys.stdout.flush()
     except InputError as error:
@@ -71,6 +72,9 @@ def _parser() -> argparse.ArgumentParser:
         sub.set_defaults(command=command)
         sub.add_argument("file", nargs="?", default="-", metavar="FILE", help=_FILE)
         sub.add_argument("--json", action="store_true", help="print JSON, for programs")
+        if command is check:
+            sub.add_argument("--workers", type=int, default=1, metavar="N", help="check in N processes")
+            sub.add_argument("--html", metavar="PAGE", help="also write the findings as a web page")
         for option, meaning in _CHOICES.items():
             field = Settings.model_fields[option]
             sub.add_argument(

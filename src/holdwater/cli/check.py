@@ -3,31 +3,65 @@
 import json
 import os
 import sys
-from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
+from holdwater.batch import RowResult, Summary
 from holdwater.chain import ValidatorChain
 from holdwater.cli.run import BAD_INPUT, FAILED, PASSED, complain, results
+from holdwater.errors import InputError
+from holdwater.files.lines import shown
 from holdwater.files.rows import Row
 from holdwater.results import ValidationResult
 from holdwater.views import as_text, printable
+from holdwater.views.html import PAGE_START, plain
 
 
-def check(path: str, chain: ValidatorChain, *, as_json: bool) -> int:
+def check(path: str, chain: ValidatorChain, *, as_json: bool, workers: int, html: str | None) -> int:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    counts: Counter[int] = Counter()
-    for row, result in results(path, chain):
-        counts[BAD_INPUT if result is None else PASSED if result.passed else FAILED] += 1
-        if result is None:
-            complain(f"line {row.line}: {row.error}")
-        if as_json:
-            print(_as_json(row, result), flush=True)
-        elif result is not None and result.findings:
+    summary = Summary()
+    with _page(html, path) as write:
+        for row, result in results(path, chain, workers):
             name = f" ({printable(str(row.fields['id']))})" if row.fields.get("id") is not None else ""
-            print(f"line {row.line}{name}: {as_text(result, colour=colour)}\n", flush=True)
+            place = f"line {row.line}{name}"
+            summary._add(outcome := RowResult(place, result, row.error))
+            if result is None:
+                complain(f"line {row.line}: {row.error}")
+            if as_json:
+                print(_as_json(row, result), flush=True)
+            elif result is not None and result.findings:
+                print(f"{place}: {as_text(result, colour=colour)}\n", flush=True)
+            if html and (result is None or result.findings):
+                write(f"<section><h3>{plain(place)}</h3>{outcome._repr_html_()}</section>\n")
+        write(f'<section style="order:-1">{summary._repr_html_()}</section>\n')
     if not as_json:
-        bad = f", {counts[BAD_INPUT]:,} could not be checked" if counts[BAD_INPUT] else ""
-        print(f"{counts[PASSED]:,} passed, {counts[FAILED]:,} failed{bad}")
-    return max(status for status, count in counts.items() if count)
+        print(summary._headline)
+    return BAD_INPUT if summary.not_checked else FAILED if summary.failed else PASSED
+
+
+@contextmanager
+def _page(path: str | None, source: str) -> Iterator[Callable[[str], object]]:
+    """It is written row by row beside its place, and replaces an earlier page only once it is whole."""
+    if path is None:
+        yield len
+        return
+    page = Path(path)
+    if page.is_dir() or (page.exists() and Path(source).exists() and page.samefile(source)):
+        raise InputError(f"--html must name a file other than the input, not {shown(path)}")
+    draft = page.with_name(f".{page.name}.{os.getpid()}")
+    try:
+        file = draft.open("w", encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {shown(path)}: {error.strerror}") from None
+    try:
+        with file:
+            file.write(f'{PAGE_START}<main style="display:grid">\n')
+            yield file.write
+            file.write("</main></body></html>\n")
+        draft.replace(page)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _as_json(row: Row, result: ValidationResult | None) -> str:

@@ -26,7 +26,7 @@ class ChromaRetriever:
         *,
         embed: Callable[[list[str]], Any] | None = None,
         top_k: int = 4,
-        min_similarity: float = 0.35,
+        min_similarity: float = 0.2,
         cache_size: int = 1024,
     ) -> None:
         if not hasattr(collection, "query"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import AsyncIterator, Iterator
 from typing import TYPE_CHECKING, Any
 
 from holdwater.answering import CutOffError
@@ -10,7 +11,7 @@ from holdwater.extras import needs
 
 if TYPE_CHECKING:
     import openai
-    from openai.types.chat import ChatCompletion
+    from openai.types.chat import ChatCompletion, ChatCompletionChunk
 
 __all__ = ["AsyncOpenAIModel", "OpenAIModel"]
 
@@ -23,9 +24,16 @@ class OpenAIModel:
     def __init__(self, client: openai.OpenAI, model: str, **options: Any) -> None:
         self._client = client
         self._options: dict[str, Any] = _checked(client, "OpenAI", options) | {"model": model}
+        self._streaming: dict[str, Any] = self._options | {"stream": True}
 
     def __call__(self, messages: list[Any]) -> str:
         return _text(self._client.chat.completions.create(messages=messages, **self._options))
+
+    def chunks(self, messages: list[Any]) -> Iterator[str]:
+        """The reply as it arrives, for `stream`. Closing it closes the connection."""
+        with self._client.chat.completions.create(messages=messages, **self._streaming) as reply:
+            for chunk in reply:
+                yield from _delta(chunk)
 
 
 class AsyncOpenAIModel:
@@ -34,9 +42,17 @@ class AsyncOpenAIModel:
     def __init__(self, client: openai.AsyncOpenAI, model: str, **options: Any) -> None:
         self._client = client
         self._options: dict[str, Any] = _checked(client, "AsyncOpenAI", options) | {"model": model}
+        self._streaming: dict[str, Any] = self._options | {"stream": True}
 
     async def __call__(self, messages: list[Any]) -> str:
         return _text(await self._client.chat.completions.create(messages=messages, **self._options))
+
+    async def chunks(self, messages: list[Any]) -> AsyncIterator[str]:
+        """The same, for `astream`."""
+        async with await self._client.chat.completions.create(messages=messages, **self._streaming) as reply:
+            async for chunk in reply:
+                for text in _delta(chunk):
+                    yield text
 
 
 def _checked(client: object, kind: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -48,7 +64,7 @@ def _checked(client: object, kind: str, options: dict[str, Any]) -> dict[str, An
     if isinstance(client, other) or not hasattr(client, "chat"):
         raise InputError(f"client must be an openai.{kind}, not {type(client).__name__}")
     if options.get("stream"):
-        raise InputError("stream must not be set: a reply is checked whole")
+        raise InputError("stream must not be set: use chunks() with stream or astream")
     return options
 
 
@@ -59,3 +75,12 @@ def _text(completion: ChatCompletion) -> str:
     if choice and choice.finish_reason in _STOPPED_EARLY:
         raise CutOffError(text)
     return text
+
+
+def _delta(chunk: ChatCompletionChunk) -> Iterator[str]:
+    """A chunk may hold only a role, or the token counts."""
+    for choice in (choice for choice in chunk.choices or () if not choice.index):
+        if choice.delta and choice.delta.content:
+            yield choice.delta.content
+        if choice.finish_reason in _STOPPED_EARLY:
+            raise CutOffError

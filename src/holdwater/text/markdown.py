@@ -11,17 +11,18 @@ from holdwater.text.span import Span
 _THINK = r"(?i:think|thinking|reasoning|thought)"
 THINK_OPENS = rf"(?:<{_THINK}>|\[THINK\])"
 THINK_CLOSES = rf"(?:</{_THINK}>|\[/THINK\]|<\|channel\|>final<\|message\|>)"
+FENCE_OPENS = r"[ \t>]{0,40}(?:(?:[-*+]|\d{1,3}[.)]) {1,4})?"
 _FENCE = (
-    r"^[ \t>]{0,40}(?:(?:[-*+]|\d{1,3}[.)]) {1,4})?(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+)"
+    rf"^{FENCE_OPENS}(?P<fence>`{{3,}}+(?=[^`\n]*+$)|~{{3,}}+)"
     r"(?s:.*?)(?:^[ \t>]{0,40}(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
 )
 _THOUGHT = rf"{THINK_OPENS}(?s:.*?)(?:{THINK_CLOSES}|\Z)"
-_INLINE_CODE = r"(?<!`)(?P<ticks>`{1,3}+)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
+INLINE_CODE = r"(?<!`)(?P<ticks>`{1,3}+)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
 # A dollar sign opens maths only if one closes it; "$5 or $6" is money.
 _MATHS = r"\$\$[^$]{1,2000}+\$\$|\$(?=\S)[^$\n]{1,300}+(?<=[^\sA-Z(*/–-])\$(?!\d)|\\\([^\n]{1,300}?\\\)"
 _MATHS += r"|\\\[(?=[^\]]{0,200}(?:[=^{]|\\[a-z]))(?s:.{1,2000}?)\\\]"  # not the escaped marker "\[1\]"
 _SPECIAL = regex.compile(
-    f"(?P<fenced>{_FENCE})|(?P<thought>{_THOUGHT})|(?P<code>{_INLINE_CODE})|(?P<maths>{_MATHS})",
+    f"(?P<fenced>{_FENCE})|(?P<thought>{_THOUGHT})|(?P<code>{INLINE_CODE})|(?P<maths>{_MATHS})",
     regex.MULTILINE,
 )
 _THINK_TAG = regex.compile(rf"(?<!`)(?:{THINK_OPENS}|(?P<closing>{THINK_CLOSES}))")

@@ -12,6 +12,7 @@ import regex
 
 if TYPE_CHECKING:
     from holdwater.results import Evidence, Finding, StepScore, ValidationResult
+    from holdwater.text.span import Span
 
 _COLOURS = {"error": "31", "warning": "33", "info": "36", "passed": "32"}
 # Control characters could move the cursor or recolour a terminal; the others reorder what is shown.
@@ -40,6 +41,12 @@ def as_text(result: ValidationResult, *, colour: bool = False) -> str:
     return "\n".join(lines)
 
 
+def marked_words(result: ValidationResult, span: Span) -> str:
+    """What the result's sentences hold of a span."""
+    touched = (sentence for sentence in result.sentences if sentence.span.overlaps(span))
+    return " ".join(s.text[max(0, span.start - s.span.start) : span.end - s.span.start] for s in touched)
+
+
 def _step(step: StepScore) -> str:
     issues = f": {printable(', '.join(step.issues))}" if step.issues else ""
     return f"step {step.step_number} {'passed' if step.passed else 'failed'} ({step.confidence:.2f}){issues}"
@@ -47,11 +54,15 @@ def _step(step: StepScore) -> str:
 
 def _headline(result: ValidationResult, colour: bool) -> str:
     outcome = _painted(*(("PASSED", "passed") if result.passed else ("FAILED", "error")), colour)
+    return f"{outcome} ({overview(result)})"
+
+
+def overview(result: ValidationResult) -> str:
     verdicts = Counter(sentence.verdict for sentence in result.sentences)
     counts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items())) or "none"
     confidence = result.confidence_score
     score = "nothing checked against sources" if confidence is None else f"confidence {confidence:.2f}"
-    return f"{outcome} ({score}; sentences: {counts})"
+    return f"{score}; sentences: {counts}"
 
 
 def _marked(result: ValidationResult, starts: list[int], finding: Finding, colour: bool) -> Iterator[str]:
@@ -73,9 +84,12 @@ def _marked(result: ValidationResult, starts: list[int], finding: Finding, colou
 
 
 def _quoted(evidence: Evidence) -> str:
+    return f"    {source_name(evidence)}: {_shortened(printable(evidence.text), _LONGEST)}"
+
+
+def source_name(evidence: Evidence) -> str:
     name = evidence.document or f"context[{evidence.index}]"
-    known_as = f" ({printable(evidence.document_id)})" if evidence.document_id else ""
-    return f"    source {name}{known_as}: {_shortened(printable(evidence.text), _LONGEST)}"
+    return f"source {name}" + (f" ({printable(evidence.document_id)})" if evidence.document_id else "")
 
 
 def _shortened(text: str, longest: int) -> str:

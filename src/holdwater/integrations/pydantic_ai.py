@@ -1,0 +1,41 @@
+"""An output validator for pydantic-ai. Needs the `pydantic-ai` extra."""
+
+from collections.abc import Callable
+from typing import Any
+
+from holdwater.answering.checking import Checking
+from holdwater.answering.feedback import feedback
+from holdwater.answering.models import Reply
+from holdwater.chain import Link
+from holdwater.errors import InputError
+from holdwater.extras import needs
+from holdwater.grounding.link import GroundingSpec
+
+with needs("pydantic-ai"):
+    from pydantic_ai import ModelRetry, RunContext
+
+__all__ = ["output_validator"]
+
+
+def output_validator(
+    context: object, *, chain: "Link | GroundingSpec | None" = None
+) -> Callable[[RunContext[Any], str], str]:
+    """For `agent.output_validator`. A reply that fails goes back to the model with what was wrong.
+
+    `context` may be a function of the `RunContext`. While a reply streams, its partial outputs are empty.
+    """
+
+    def validate(run: RunContext[Any], output: str) -> str:
+        if not isinstance(output, str):
+            raise InputError(f"the agent's output must be text, not {type(output).__name__}")
+        if run.partial_output:
+            return ""
+        parts = [run.prompt] if isinstance(run.prompt, str) else run.prompt or []
+        question = "\n".join(part for part in parts if isinstance(part, str))
+        checking = Checking(context(run) if callable(context) else context, chain, question)
+        result, response = checking.checked(Reply(output))
+        if not result.passed:
+            raise ModelRetry(feedback(result, checking.language()))
+        return response
+
+    return validate
