@@ -23,15 +23,20 @@ SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def pytest_generate_tests(metafunc):
-    """A test with an argument such as `support_case` runs once for each row of cases/support.jsonl."""
+    """A test with an argument such as `support_case` runs once for each row of cases/support.jsonl.
+
+    With `support_row` it must hold for the known misses too.
+    """
     for name in metafunc.fixturenames:
-        if name.endswith("_case"):
-            lines = (CASES / f"{name.removesuffix('_case')}.jsonl").read_text(encoding="utf-8").splitlines()
-            metafunc.parametrize(name, [_case(json.loads(line)) for line in lines])
+        file, _, kind = name.rpartition("_")
+        if kind in ("case", "row"):
+            lines = (CASES / f"{file}.jsonl").read_text(encoding="utf-8").splitlines()
+            metafunc.parametrize(name, [_case(json.loads(line), kind) for line in lines])
 
 
-def _case(row):
-    marks = [pytest.mark.xfail(reason=row["known_miss"], strict=True)] if "known_miss" in row else []
+def _case(row, kind):
+    is_miss = kind == "case" and "known_miss" in row
+    marks = [pytest.mark.xfail(reason=row["known_miss"], strict=True)] if is_miss else []
     return pytest.param(row, id=row["id"], marks=marks)
 
 

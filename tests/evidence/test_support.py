@@ -74,6 +74,12 @@ def test_a_good_answer_is_left_alone(context, response):
         (
             "Adults take 500 mg every 8 hours. Children take 250 mg every 12 hours.",
             "Children take 500 mg every 8 hours.",
+            "every 8 hours",
+            "every 12 hours",
+        ),
+        (
+            "Adults take 500 mg every 8 hours. Children take 250 mg every 12 hours.",
+            "Children take 500 mg every 12 hours.",
             "500 mg",
             "250 mg",
         ),
@@ -178,12 +184,12 @@ def test_in_another_language_a_translated_name_passes_and_another_name_does_not(
     assert not hw.validate("Bác sĩ Haverkamp mở phòng khám ở Nhật Bản.", source).passed
 
 
-def test_what_only_strict_fails_is_a_warning_at_the_default(support_case):
+def test_what_only_strict_fails_is_a_warning_at_the_default(support_row):
     results = [
         hw.validate(
-            support_case["response"],
-            support_case["context"],
-            question=support_case.get("question"),
+            support_row["response"],
+            support_row["context"],
+            question=support_row.get("question"),
             settings=hw.Settings(strictness=level),
         )
         for level in ("lenient", "balanced", "strict")

@@ -65,6 +65,8 @@ def _share(alignment: Alignment, field: FieldSource, found: dict[str, int]) -> t
         and key not in generic
         and (label.is_content[i] or i == len(label.keys) - 1)
     ] or list(range(len(label.keys)))
+    if len(parts) > 1 and field.is_null and label.language.units.at(label.keys, parts[-1]):
+        parts = parts[:-1]  # "warranty_years"
     if len(parts) > 1 and alignment.context.key_openings[label.stems[0]] > 1:  # a prefix that many keys share
         parts = [i for i in parts if i > 0]
     places = [

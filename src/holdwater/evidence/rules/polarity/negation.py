@@ -54,10 +54,33 @@ def negation(pairing: Pairing) -> Doubt | None:
     )
     if any(other.may_deny == is_added for other in pairing.other_passages(1)):
         return None
+    if _applies_a_limit(pairing) if is_added else _is_listed_as_denied(sentence):
+        return None
     if flipped:
         signals["same_run"] = neighbours(sentence, min(flipped), passage, flipped[min(flipped)])
     doubt = Doubt("negation", *sentence.trimmed(pairing.clause), _is_certain(signals), signals)
     return doubt.against(passage, *passage.trimmed(pairing.other), message="differs_in_words")
+
+
+def _applies_a_limit(pairing: Pairing) -> bool:
+    """Whether the denial is of a case that falls outside the source's limit, as 110 cm does of 120."""
+    passage = pairing.passage
+    starts = passage.language.words("source_links")  # "from 120 cm"
+    return any(
+        value.amount > limit.amount if limit.bound == "max" else value.amount < limit.amount
+        for limit in passage.values
+        if limit.is_limit or (passage.key(limit.first - 1) in starts and limit.other_end is None)
+        for value in pairing.sentence.values
+        if not value.is_limit and value.kind == limit.kind
+    )
+
+
+def _is_listed_as_denied(item: Passage) -> bool:
+    """An item under "Not included:" need not repeat the "not"."""
+    lead_in = item.lead_in
+    return (
+        lead_in is not None and bool(lead_in.denied) and len(lead_in.clauses) <= 2 and len(item.clauses) == 1
+    )
 
 
 def _is_certain(signals: dict[str, float]) -> bool:
