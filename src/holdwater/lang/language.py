@@ -159,7 +159,10 @@ class Language:
 
 
 def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+    """A language is one file, or a folder of files that each hold some of its tables."""
+    folder = Path(__file__).with_name(name)
+    files = sorted(folder.glob("*.toml")) or [folder.with_suffix(".toml")]
+    return {key: table for file in files for key, table in tomllib.loads(file.read_text("utf-8")).items()}
 
 
 def _merged(common: Any, own: Any) -> Any:
