@@ -90,7 +90,7 @@ def test_a_sentence_is_shown_before_the_rest_is_read():
 
 
 def test_stop_gives_the_fallback_and_closes_the_source(run):
-    source = Source(GOOD + BAD + LAST)
+    source = Source(GOOD + BAD + f"{LAST} " * 7)
     events, checked = run(source, DOCS, fallback="Sorry.")
     assert [(event.kind, event.text) for event in events] == [("passed", GOOD), ("fallback", "Sorry.")]
     assert events[1].findings[0].span.of(checked.output) == "9 business days"
@@ -152,6 +152,33 @@ def test_a_sentence_is_judged_with_those_before_it():
     *_, last = stream(Source(text), None)
     assert (last.kind, last.findings[0].code) == ("fallback", "contradiction")
     assert "every 4 hours" in last.findings[0].related.of(text)
+
+
+PLANS = ["The monthly plan costs $12 per month. The annual plan costs $108 per year."]
+FEES = ["Áo giá 120.000 đồng. Quần giá 185.000 đồng. Phí giao hàng là 42.000 đồng."]
+SAVING = "You'd save $36 a year. "
+
+
+@pytest.mark.parametrize(
+    ("text", "context"),
+    [
+        (f"{SAVING}Paying $12 monthly adds up to $144, while the annual plan is $108.", PLANS),
+        (f"{SAVING}Here is how:\n\n- 12 × $12 = $144\n- $144 - $108 = $36\n", PLANS),
+        ("Bạn phải trả 347.000 đồng. Cụ thể là 120.000 + 185.000 + 42.000 = 347.000 đồng.", FEES),
+    ],
+)
+def test_a_figure_waits_for_the_working_after_it(run, text, context):
+    assert run(Source(text), context)[1].text == text
+
+
+@pytest.mark.parametrize("after", ["", "Enjoy!", "That is $977 - $941 = $36.", "The annual plan is $108."])
+def test_a_figure_without_sound_working_is_not_shown(run, after):
+    assert run(Source(SAVING + after), PLANS, fallback="Sorry.")[1].text == "Sorry."
+
+
+def test_the_wait_ends_with_a_sentence_that_is_no_working():
+    source = Source(BAD + GOOD.replace("30", "thirty") + "Thanks for asking. " * 2)
+    assert next(stream(source, DOCS)).kind == "fallback" and source.left
 
 
 def test_a_long_table_keeps_its_header():

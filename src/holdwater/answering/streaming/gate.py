@@ -1,7 +1,7 @@
 """What becomes of each sentence of a stream. It does no input or output, so sync and async share it."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, TypeAlias
 
 import regex
@@ -11,7 +11,8 @@ from holdwater.answering.feedback import feedback
 from holdwater.answering.models import Reply
 from holdwater.answering.streaming.cutting import Cutter, Piece
 from holdwater.answering.streaming.screening import Screen
-from holdwater.answering.streaming.window import Window
+from holdwater.answering.streaming.waiting import Queue
+from holdwater.answering.streaming.window import Judged, Window
 from holdwater.errors import InputError
 from holdwater.results import Finding, Frozen, ValidationResult
 from holdwater.text.documents import checked_text
@@ -58,6 +59,7 @@ class Gate:
             self.output.write("<think>")
         self._screen = Screen(self.output.tell(), thinking=self._thinking)
         self._cutter = Cutter(self._checking.settings, self._checking.context.numbers_by_id)
+        self._queue = Queue(self._window)
         self.feedback = None
 
     @property
@@ -79,7 +81,15 @@ class Gate:
         return pieces
 
     def judge(self, pieces: list[Piece]) -> list[Event]:
-        return [self._judged(piece) for piece in pieces if not self.is_halted]
+        events: list[Event] = []
+        for piece in pieces:
+            self._queue.add(piece)
+            events += self._decided(is_last=False)
+        return events
+
+    def _decided(self, *, is_last: bool) -> Iterator[Event]:
+        while not self.is_halted and (taken := self._queue.take(is_last=is_last)):
+            yield self._judged(*taken)
 
     def finish(self, *, is_cut_off: bool) -> list[Event]:
         if self._checking.bound:
@@ -87,6 +97,7 @@ class Gate:
         events = self.judge(self.cut("", is_last=True))
         rest = list(self._cutter.rest())
         events += self.judge(rest[:-1] if is_cut_off else rest)
+        events += self._decided(is_last=True)
         if self.is_halted:
             return events
         if is_cut_off:
@@ -107,10 +118,9 @@ class Gate:
         self.result = result
         return self._event(response, result.findings, "passed")
 
-    def _judged(self, piece: Piece) -> Event:
-        judged = self._window.judge(piece)
+    def _judged(self, piece: Piece, judged: Judged) -> Event:
         self._has_text = self._has_text or bool(piece.text.strip())
-        is_good = all(finding.severity != "error" for finding in judged.findings)
+        is_good = not judged.errors
         if is_good or self.on_fail == "flag":
             self._window.add(piece, judged)
             text, self._marker = self._marker + piece.text, ""

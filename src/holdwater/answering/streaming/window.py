@@ -23,6 +23,10 @@ class Judged(NamedTuple):
     local: ValidationResult
     """The same findings, in the window."""
 
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
 
 class Window:
     def __init__(self, chain: ValidatorChain, context: Context, question: str | None) -> None:
@@ -30,15 +34,15 @@ class Window:
         self._pieces: list[Piece] = []
         self._of_the_whole: list[Finding] = []
 
-    def judge(self, piece: Piece) -> Judged:
+    def judge(self, piece: Piece, *after: Piece) -> Judged:
         """A finding on the response as a whole falls on the piece with which it appears."""
-        pieces = [_FENCE, piece] if piece.is_code else [*self._pieces, piece]
+        pieces = [_FENCE, piece] if piece.is_code else [*self._pieces, piece, *after]
         *starts, end = accumulate((len(item.text) for item in pieces), initial=0)
         result = self._chain.run("".join(p.text for p in pieces), self._context, question=self._question)
         own = [
             finding
             for finding in result.findings
-            if any(span and (span.end > starts[-1]) for span in (finding.span, finding.related))
+            if any(span and (span.end > starts[-1 - len(after)]) for span in (finding.span, finding.related))
             or (finding.span == _WHOLE and finding not in self._of_the_whole)
         ]
 
