@@ -118,3 +118,10 @@ def test_a_missing_extra_gives_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(ModuleNotFoundError, match=r"pip install 'holdwater\[pandas\]'"):
         hw.findings_table([])
+
+
+@pytest.mark.parametrize("view", [hw.summarize, hw.findings_table])
+def test_only_checked_rows_can_be_summed_up(view):
+    for rows in (ROWS, [hw.validate(POLICY, POLICY)]):
+        with pytest.raises(hw.InputError, match="that validate_many gave"):
+            view(rows)

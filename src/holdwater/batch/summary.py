@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from holdwater.batch.running import RowResult
+from holdwater.errors import InputError
 from holdwater.extras import needs
 from holdwater.views import marked_words, printable
 from holdwater.views.html import boxed, plain, table
@@ -66,7 +67,7 @@ class Summary:
 def summarize(rows: Iterable[RowResult]) -> Summary:
     """Count what `validate_many` gives, without keeping it."""
     summary = Summary()
-    for row in rows:
+    for row in _checked(rows):
         summary._add(row)
     return summary
 
@@ -76,10 +77,17 @@ def findings_table(rows: Iterable[RowResult]) -> Any:
     with needs("pandas"):
         import pandas
 
-    lines = [line for row in rows for line in _lines(row)]
+    lines = [line for row in _checked(rows) for line in _lines(row)]
     return pandas.DataFrame(lines, columns=_COLUMNS).astype(
         dict.fromkeys(("start", "end", "source"), "Int64")
     )
+
+
+def _checked(rows: Iterable[object]) -> Iterator[RowResult]:
+    for row in rows:
+        if not isinstance(row, RowResult):
+            raise InputError(f"each row must be one that validate_many gave, not {type(row).__name__}")
+        yield row
 
 
 def _lines(row: RowResult) -> Iterator[dict[str, object]]:
