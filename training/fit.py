@@ -22,7 +22,6 @@ from training.rows import all_rows
 GOOD_ANSWERS_FAILED = {"lenient": 0.02, "balanced": 0.11}
 """The mean over the two chat sets. The project's own answers hold more arithmetic, and fail more often."""
 STRICT_FALSE_ALARMS = 0.19
-"""On RAGTruth. F1 is nearly flat around here, so its peak would be a noisier choice."""
 CHAT_SETS = ("chat", "answers")
 
 
@@ -52,9 +51,16 @@ def choose_thresholds(data: Sequence[Example], risks: Sequence[np.ndarray]) -> d
         )
         for level, share in GOOD_ANSWERS_FAILED.items()
     }
-    clean = top[(sets == "ragtruth") & ~labels]
-    within = next((t for t in candidates if (clean >= t).mean() <= STRICT_FALSE_ALARMS), candidates[-1])
-    thresholds["strict"] = min(within, thresholds["balanced"])
+    faulty, clean = top[(sets == "ragtruth") & labels], top[(sets == "ragtruth") & ~labels]
+    f1 = np.array(
+        [
+            2 * (faulty >= t).sum() / (len(faulty) + (faulty >= t).sum() + (clean >= t).sum())
+            for t in candidates
+        ]
+    )
+    smoothed = np.convolve(np.pad(f1, 4, mode="edge"), np.ones(9) / 9, mode="valid")
+    allowed = np.array([(clean >= t).mean() <= STRICT_FALSE_ALARMS for t in candidates])
+    thresholds["strict"] = min(candidates[np.argmax(smoothed * allowed)], thresholds["balanced"])
     return {level: round(float(threshold), 3) for level, threshold in thresholds.items()}
 
 
