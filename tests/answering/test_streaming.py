@@ -205,6 +205,7 @@ def test_the_text_checked_at_each_step_does_not_grow(text):
     [
         (f"<think>Secret. More secret.\n```\n</think>{LAST}", False),
         (f"Standard <THINKING>Secret. Yes.</THINKING>{LAST[9:]}", False),
+        (f'{LAST}[grounding] {{"a": "Secret."}}', False),
         (f"{LAST}<think>Secret. Never closed.", False),
         (f"Secret. More secret.</think>{LAST}", True),
         (f'**[RESPONSE]**\n{LAST}[GROUNDING]\n{{"a": "Secret. [RESPONSE] Yes."}}', False),

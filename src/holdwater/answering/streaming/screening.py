@@ -10,7 +10,8 @@ from holdwater.text.markdown import FENCE_OPENS, INLINE_CODE, THINK_CLOSES, THIN
 _SIGN = regex.compile(r"[<\[`\n]").search
 _THOUGHT_END = regex.compile(THINK_CLOSES)
 _TAG = regex.compile(
-    rf"(?P<opens>{THINK_OPENS})|(?P<closes>{THINK_CLOSES})|(?P<grounding>\[GROUNDING\])|\[/?RESPONSE\]"
+    rf"(?P<opens>{THINK_OPENS})|(?P<closes>{THINK_CLOSES})|\[/?RESPONSE\]"
+    r"|(?P<grounding>\[GROUNDING\]|(?i:\[grounding\])\s{0,20}+[{`])"
 )
 _CODE_SPAN = regex.compile(INLINE_CODE.removeprefix("(?<!`)"))  # what went before is gone
 _TICKS = regex.compile(r"`{1,50}+(?:</?\w{1,12}>)?")

@@ -4,6 +4,7 @@ import regex
 
 from holdwater.answering.streaming.cutting import Piece
 from holdwater.answering.streaming.window import Judged, Window
+from holdwater.text.response import Response
 
 _MOST_WORKING = 5
 _OF_FIGURES = {"unsupported", "contradicts_source"}
@@ -48,4 +49,9 @@ class Queue:
 
 def _fails_on_figures(piece: Piece, judged: Judged) -> bool:
     codes = {finding.code for finding in judged.errors}
-    return bool(codes and codes <= _OF_FIGURES and not piece.is_code and _FIGURE(piece.text))
+    if piece.is_code or not (codes and codes <= _OF_FIGURES and _FIGURE(piece.text)):
+        return False
+    # Where the source gives another figure, only a total or a saving is worth the wait.
+    return codes == {"unsupported"} or any(
+        sentence.has("totals") for sentence in Response(piece.text).sentences
+    )

@@ -9,12 +9,14 @@ from holdwater.evidence.rules.figures.figure import Figure, Spot, is_given
 from holdwater.evidence.rules.figures.scaling import is_scaled
 from holdwater.text.passage import Passage
 from holdwater.text.values import Reading, Value, agree
-from holdwater.text.values.model import CALENDAR, DAYS, ORDINAL, PERCENT
+from holdwater.text.values.model import CALENDAR, DAYS, NUMBER, ORDINAL, PERCENT
 
 _CONVINCING = 1.5
 """A derivation this surprising is seldom chance."""
 _MOST_OPERANDS = 8
 _SMALL_CONTEXT = 40
+_TIMES = frozenset("×x*")
+_PERIODS = tuple(86_400 * days for days in (1, 7, 30, 365))
 
 
 class _Slot(NamedTuple):
@@ -31,7 +33,7 @@ class _Slot(NamedTuple):
 
 def absent(figure: Figure, others: Sequence[Figure], stated: Sequence[Value]) -> Doubt | None:
     """`others` are the figures around this one, and `stated` the values of those that are in order."""
-    if _is_said_otherwise(figure):
+    if _is_said_otherwise(figure) or _is_a_calendar_factor(figure):
         return None
     slot = _slot(figure, others)
     if not slot.is_clear and _is_no_claim(figure, slot):
@@ -72,6 +74,20 @@ def _is_said_otherwise(figure: Figure) -> bool:
         )
     is_nothing = value.numerals == (0,)  # "$0" for "free"
     return is_nothing and any(map(_is_negative, alignment.passages))
+
+
+def _is_a_calendar_factor(figure: Figure) -> bool:
+    """The 12 of "12 × $20", where a source has $20 a month."""
+    value, sentence = figure.value, figure.sentence
+    if value.kind != NUMBER or _TIMES.isdisjoint((sentence.key(value.first - 1), sentence.key(value.last))):
+        return False
+    rates = (rate for passage in figure.alignment.candidates[:3] for rate in passage.values if rate.per)
+    return any(
+        abs(rate.per * value.amount / period - 1) < 0.02
+        for rate in rates
+        if any(rate.numerals == other.numerals for other in sentence.values)
+        for period in _PERIODS
+    )
 
 
 def _is_negative(passage: Passage) -> bool:
