@@ -30,11 +30,7 @@ scorer: .venv/with-train
 	$(BIN)/python -m training.fit $(EVAL)
 
 benchmarks: .venv/with-train .venv/with-bench
-	$(BIN)/python -m benchmarks.accuracy $(EVAL)
-	$(BIN)/python -m benchmarks.reasoning $(EVAL)
-	$(BIN)/python -m benchmarks.guard $(EVAL)
-	$(BIN)/python -m benchmarks.speed $(EVAL)
-	$(BIN)/python -m benchmarks.batch $(EVAL)
+	$(BIN)/python -m benchmarks $(EVAL)
 
 .venv/core: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,132 +1,109 @@
-"""Accuracy of the default chain, cross-validated by source.
+"""Accuracy against sources, cross-validated by source, beside the peers."""
 
-python -m benchmarks.accuracy EVAL_FOLDER
-
-Each row is checked by the real chain, with a scorer whose weights, trees and thresholds were all
-chosen without that row's source.
-"""
-
-import argparse
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
-import holdwater as hw
-from benchmarks.tables import print_table
-from holdwater.cli.scores import Scores, percent
-from holdwater.evidence import check_sources
-from holdwater.evidence.scorer import Scorer
-from holdwater.evidence.support import check_sources_with
-from training.examples import examples
-from training.fit import fit_scorer
-from training.learning import fold_of
-from training.rows import Row, all_rows
+from benchmarks.held_out import LEVELS, Outcome, outcomes
+from benchmarks.intervals import shown
+from benchmarks.peers import PEERS
+from benchmarks.plot import plot
+from benchmarks.tables import table
+from holdwater.cli.scores import percent
+from training.rows import is_judged
 
-FOLDS = 5
-LEVELS = ("lenient", "balanced", "strict")
-CHAT_SETS = ("chat", "answers", "short_answers")
-OTHER_SETS = ("ragtruth", "vihallu", "wice", "summedits")
-Checked = tuple[Row, dict[str, hw.ValidationResult]]
+CHECKERS = [(checker, level) for checker, levels in LEVELS.items() for level in levels] + [
+    (p, "") for p in PEERS
+]
+Grouped = dict[tuple[str, str, str], list[Outcome]]
+"""By set, checker and level."""
 
 
-def check(scorer: dict[str, Any], rows: list[Row]) -> list[Checked]:
-    own = partial(check_sources_with, Scorer(scorer))
-    links = [own if link is check_sources else link for link in hw.default_chain().links]
-    chains = {level: hw.ValidatorChain(links, settings=hw.Settings(strictness=level)) for level in LEVELS}
-    checked = []
-    for row in rows:
-        context = hw.Context(row["context"])
-        results = {
-            level: chain.run(row["response"], context, question=row["question"])
-            for level, chain in chains.items()
-        }
-        checked.append((row, results))
-    return checked
+def figures(folder: Path) -> Iterator[tuple[str, str]]:
+    grouped: Grouped = defaultdict(list)
+    for outcome in outcomes(folder):
+        name = outcome.row["set"]
+        names = [name, f"ragtruth {outcome.row['task']}"] if name == "ragtruth" else [name]
+        if name == "varied_answers" and is_judged(outcome.row):
+            names = [f"{name}, a third", *([name] if outcome.checker == "core" else [])]
+        for name in names:
+            grouped[name, outcome.checker, outcome.level].append(outcome)
+    grouped = dict(grouped)
+    headings = ["set", "checker", "good answers that pass", "conflicts located", "inventions located"]
+    yield "chat", table(headings, _chat(grouped, ["chat"]))
+    own = ["varied_answers", "varied_answers, a third", "answers", "short_answers", "short_checks"]
+    yield "own answers", table(headings, _chat(grouped, own))
+    yield "two languages", table([*headings, "good answers left partly unchecked"], _two_languages(grouped))
+    yield "faults", table(["fault", "rows", "core", "with the judge"], _faults(grouped))
+    tasks = ["ragtruth", "ragtruth QA", "ragtruth Data2txt", "ragtruth Summary"]
+    yield "ragtruth", _measures(grouped, tasks, ["recall", "false alarms", "F1", "span F1"])
+    yield (
+        "other sets",
+        _measures(grouped, ["vihallu", "wice", "summedits"], ["recall", "false alarms", "balanced accuracy"]),
+    )
+    yield "claim pairs", _measures(grouped, ["chatprotect"], ["precision", "recall", "F1"])
+    errors = ([c, f"{_calibration_error(grouped['ragtruth', c, 'balanced']):.3f}"] for c in LEVELS)
+    yield "calibration", table(["checker", "calibration error"], errors)
+    plot(grouped)
 
 
-def cross_validate(rows: list[Row]) -> Iterator[Checked]:
-    data = examples(rows)
-    scorers, held_out = [], []
-    for fold in range(FOLDS):
-        scorers.append(fit_scorer([e for e in data if fold_of(e.row["group"], FOLDS, "outer") != fold]))
-        held = (row for row in rows if fold_of(row["group"], FOLDS, "outer") == fold)
-        held_out.append([row for row in held if row["set"] in CHAT_SETS + OTHER_SETS])
-    with ProcessPoolExecutor() as pool:
-        for checked in pool.map(check, scorers, held_out):
-            yield from checked
+def _each(grouped: Grouped, names: list[str]) -> Iterator[tuple[list[str], list[Outcome]]]:
+    for name in names:
+        for checker, level in CHECKERS:
+            if found := grouped.get((name, checker, level)):
+                yield [name, f"{checker}, `{level}`" if level else checker], found
 
 
-def is_right(row: Row, result: hw.ValidationResult) -> bool:
-    """A good answer must pass; a fault must be overlapped by an error."""
-    if not row["label"]:
-        return result.passed
-    fault = hw.Span(row["spans"][0]["start"], row["spans"][0]["end"])
-    return any(finding.severity == "error" and finding.span.overlaps(fault) for finding in result.findings)
+def _chat(grouped: Grouped, names: list[str]) -> Iterator[list[str]]:
+    for labels, found in _each(grouped, names):
+        faulty = (
+            [o for o in found if o.row["label"] and o.row["spans"][0]["type"] == t]
+            for t in ("conflict", "invention")
+        )
+        located = ["-" if found[0].checker in PEERS else shown(own, ["located"])[0] for own in faulty]
+        yield [*labels, *shown(found, ["passed"]), *located]
 
 
-def chat_lines(checked: list[Checked]) -> Iterator[list[str]]:
-    for name in CHAT_SETS:
-        for level in LEVELS:
-            right = defaultdict(list)
-            for row, results in checked:
-                if row["set"] == name:
-                    right[row["spans"][0]["type"] if row["label"] else "good"].append(
-                        is_right(row, results[level])
-                    )
-            yield [name, level, *(percent(mean(right[kind])) for kind in ("good", "conflict", "invention"))]
+def _two_languages(grouped: Grouped) -> Iterator[list[str]]:
+    for line, (_, found) in zip(
+        _chat(grouped, ["two_languages"]), _each(grouped, ["two_languages"]), strict=True
+    ):
+        if found[0].level == "balanced":
+            yield [*line, percent(mean(o.unchecked for o in found if not o.row["label"]))]
 
 
-def kind_lines(checked: list[Checked]) -> Iterator[list[str]]:
-    right = defaultdict(list)
-    for row, results in checked:
-        if row["set"] in ("chat", "answers") and row["label"]:
-            right[row["meta"]["kind"]].append(is_right(row, results["balanced"]))
-    return ([kind, str(len(found)), percent(mean(found))] for kind, found in sorted(right.items()))
+def _faults(grouped: Grouped) -> Iterator[list[str]]:
+    located: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    for checker in LEVELS:
+        for outcome in (
+            grouped["chat", checker, "balanced"] + grouped["varied_answers, a third", checker, "balanced"]
+        ):
+            if outcome.row["label"]:
+                located[outcome.row["meta"]["kind"]][checker].append(outcome.is_located)
+    for kind, found in sorted(located.items()):
+        yield [kind.replace("_", " "), str(len(found["core"])), *(percent(mean(found[c])) for c in LEVELS)]
 
 
-def task_lines(checked: list[Checked]) -> Iterator[list[str]]:
-    scores: dict[tuple[str, str], Scores] = defaultdict(Scores)
-    for row, results in checked:
-        spans = [(span["start"], span["end"]) for span in row["spans"] or ()]
-        names = [row["set"], f"ragtruth {row['task']}"] if row["set"] == "ragtruth" else [row["set"]]
-        for name in names if row["set"] in OTHER_SETS else ():
-            for level in LEVELS:
-                scores[name, level].add(
-                    results[level], row["label"], spans if row["set"] == "ragtruth" else None
-                )
-    for name, level in sorted(scores, key=lambda key: (key[0], LEVELS.index(key[1]))):
-        _, *shares = scores[name, level].summary().values()
-        yield [name, level, *map(percent, shares)]
+def _measures(grouped: Grouped, names: list[str], measures: list[str]) -> str:
+    def cells(found: list[Outcome]) -> list[str]:
+        is_peer = found[0].checker in PEERS
+        return [
+            "-" if is_peer and m == "span F1" else cell
+            for m, cell in zip(measures, shown(found, measures), strict=True)
+        ]
+
+    return table(
+        ["set", "checker", *measures], ([*labels, *cells(found)] for labels, found in _each(grouped, names))
+    )
 
 
-def calibration_error(checked: list[Checked], bins: int = 10) -> float:
-    """The mean gap between `confidence_score` and the share of clean RAGTruth responses that get it."""
+def _calibration_error(found: list[Outcome], bins: int = 10) -> float:
+    """The mean gap between `confidence_score` and the share of clean responses that get it."""
     gaps = defaultdict(list)
-    for row, results in checked:
-        if row["set"] == "ragtruth" and (confidence := results["balanced"].confidence_score) is not None:
-            gaps[min(int(confidence * bins), bins - 1)].append(confidence - (not row["label"]))
-    return sum(abs(sum(found)) for found in gaps.values()) / sum(map(len, gaps.values()))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("folder", type=Path)
-    checked = list(cross_validate(all_rows(parser.parse_args().folder)))
-    print_table(
-        ["set", "strictness", "good answers that pass", "conflicts located", "inventions located"],
-        chat_lines(checked),
-    )
-    print_table(["fault", "rows", "located"], kind_lines(checked))
-    headings = ["precision", "recall", "F1", "false alarms", "balanced accuracy", "span F1"]
-    print_table(["set", "strictness", *headings], task_lines(checked))
-    print(f"calibration error on RAGTruth: {calibration_error(checked):.3f}")
-
-
-if __name__ == "__main__":
-    main()
+    for outcome in found:
+        if outcome.confidence is not None:
+            gaps[min(int(outcome.confidence * bins), bins - 1)].append(
+                outcome.confidence - (not outcome.row["label"])
+            )
+    return sum(abs(sum(own)) for own in gaps.values()) / sum(map(len, gaps.values()))

@@ -1,9 +1,5 @@
-"""Two workers against one, memory over many rows, and the cost of a streamed chunk.
+"""Two workers against one, memory over many rows, and the cost of a streamed chunk."""
 
-python -m benchmarks.batch EVAL_FOLDER
-"""
-
-import argparse
 import resource
 import time
 from collections.abc import Iterator
@@ -44,16 +40,6 @@ def chunk_cost() -> str:
     return f"streamed sentences 290 to 390 take {late / early:.2f} times as long as 50 to 150"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    print(*memory(), sep="\n", flush=True)
-    print(speed_up(read(folder, "ragtruth")))
-    print(chunk_cost())
-
-
-if __name__ == "__main__":
-    main()
+def figures(folder: Path) -> Iterator[tuple[str, str]]:
+    lines = [*memory(), speed_up(read(folder, "ragtruth")), chunk_cost()]
+    yield "batch", "\n".join(f"- {line[0].upper()}{line[1:]}." for line in lines)

@@ -1,21 +1,15 @@
-"""How often the guard refuses, and what a million titles cost.
+"""How often the guard refuses, and what a million titles cost."""
 
-python -m benchmarks.guard EVAL_FOLDER
-"""
-
-import argparse
 import json
 import random
 import resource
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
 
-from benchmarks.tables import print_table
+from benchmarks.tables import table
 from holdwater.cli.scores import percent
 from holdwater.guard import KnownConcepts, classify_question, detect_hallucination, scan_question
 from training.rows import Row, read
@@ -32,7 +26,7 @@ def flagged(rows: list[Row], context: str = "") -> list[bool]:
     return [bool(scan_question(row["question"], row.get(context)).unverified) for row in rows]
 
 
-def figures(folder: Path) -> Iterator[tuple[str, list[bool]]]:
+def shares(folder: Path) -> Iterator[tuple[str, list[bool]]]:
     for code in ("en", "vi"):
         questions = [row for row in read(folder, "xquad_questions") if row["lang"] == code]
         yield f"XQuAD questions flagged, no context ({code})", flagged(questions)
@@ -66,7 +60,7 @@ def titles() -> Iterator[str]:
 
 
 def title_costs() -> str:
-    """In a process of its own, so that the peak is that of this work alone."""
+    """It runs first, so that the peak is that of this work alone."""
     start = time.perf_counter()
     index = KnownConcepts.from_titles(titles())
     built = time.perf_counter()
@@ -78,25 +72,14 @@ def title_costs() -> str:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return (
         f"{len(index):,} titles: built in {built - start:.0f} s, peak memory of the process {peak:.0f} MB, "
-        f"{1000 * each:.2f} ms a look-up ({found} of {len(names)} present)"
+        f"{1000 * each:.2f} ms a look-up ({found} of {len(names)} present)."
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        costs = pool.submit(title_costs).result()
+def figures(folder: Path) -> Iterator[tuple[str, str]]:
+    yield "titles", title_costs()
     with patch("holdwater.guard.vocabulary._frequencies", list):
-        without = [percent(mean(rows)) for _, rows in figures(folder)]
-    measured = zip(figures(folder), without, strict=True)
+        without = [percent(mean(rows)) for _, rows in shares(folder)]
+    measured = zip(shares(folder), without, strict=True)
     lines = ([name, str(len(rows)), core, percent(mean(rows))] for (name, rows), core in measured)
-    print_table(["measure", "rows", "% in the core", "% with `lexicon`"], lines)
-    print(costs)
-
-
-if __name__ == "__main__":
-    main()
+    yield "guard", table(["measure", "rows", "% in the core", "% with `lexicon`"], lines)

@@ -1,9 +1,5 @@
-"""Accuracy of the arithmetic and contradiction checks. They are rules, so nothing here is fitted.
+"""Accuracy of the arithmetic and contradiction checks. They are rules, so nothing here is fitted."""
 
-python -m benchmarks.reasoning EVAL_FOLDER
-"""
-
-import argparse
 import re
 from collections.abc import Iterator
 from itertools import accumulate
@@ -11,7 +7,7 @@ from pathlib import Path
 from statistics import mean
 
 import holdwater as hw
-from benchmarks.tables import print_table
+from benchmarks.tables import table
 from holdwater.cli.scores import percent
 from training.rows import Row, read
 
@@ -29,7 +25,7 @@ def first_wrong_step(row: Row) -> int:
     return sum(end <= findings[0].span.start for end in accumulate(map(len, lines))) if findings else -1
 
 
-def figures(folder: Path) -> Iterator[tuple[str, list[bool]]]:
+def shares(folder: Path) -> Iterator[tuple[str, list[bool]]]:
     wrong = [row for row in read(folder, "bigbench_arithmetic") if row["first_error"] >= 0]
     yield (
         "BIG-Bench Mistake arithmetic: first wrong step found",
@@ -41,13 +37,15 @@ def figures(folder: Path) -> Iterator[tuple[str, list[bool]]]:
             f"{name}: correct solutions with an `arithmetic` finding",
             [first_wrong_step(row) >= 0 for row in correct],
         )
-    for name in ("chatprotect", "chatprotect_popqa"):
-        pairs = [
-            (row["label"] == "contradiction", bool(found(f"{row['a']} {row['b']}", "contradiction")))
-            for row in read(folder, name)
-        ]
-        yield f"{name}: precision of `contradiction`", [is_true for is_true, is_found in pairs if is_found]
-        yield f"{name}: recall of `contradiction`", [is_found for is_true, is_found in pairs if is_true]
+    pairs = [
+        (row["label"] == "contradiction", bool(found(f"{row['a']} {row['b']}", "contradiction")))
+        for row in read(folder, "chatprotect_popqa")
+    ]
+    yield (
+        "chatprotect_popqa: precision of `contradiction`",
+        [is_true for is_true, is_found in pairs if is_found],
+    )
+    yield "chatprotect_popqa: recall of `contradiction`", [is_found for is_true, is_found in pairs if is_true]
     for name in ("ragtruth", "ragtruth_train", "chat"):
         clean = [row for row in read(folder, name) if not row["label"]]
         yield (
@@ -56,17 +54,6 @@ def figures(folder: Path) -> Iterator[tuple[str, list[bool]]]:
         )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("folder", type=Path)
-    lines = (
-        [name, str(len(rows)), percent(mean(rows or [0]))]
-        for name, rows in figures(parser.parse_args().folder)
-    )
-    print_table(["measure", "rows", "%"], lines)
-
-
-if __name__ == "__main__":
-    main()
+def figures(folder: Path) -> Iterator[tuple[str, str]]:
+    lines = ([name, str(len(rows)), percent(mean(rows or [0]))] for name, rows in shares(folder))
+    yield "reasoning", table(["measure", "rows", "%"], lines)

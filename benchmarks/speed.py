@@ -1,19 +1,15 @@
-"""Time per response, beside ancora-rag in the same run.
+"""Time per response, beside the peers in the same run."""
 
-python -m benchmarks.speed EVAL_FOLDER
-"""
-
-import argparse
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
-
-from ancora import Chunk, GroundingChecker
+from unittest.mock import patch
 
 import holdwater as hw
-from benchmarks.tables import print_table
+from benchmarks.peers import PEERS
+from benchmarks.tables import table
 from training.rows import Row, read
 
 TURN = 45
@@ -24,15 +20,7 @@ CLAIMS = (
     "Depot {n} was built in 19{m:02}.",
     "Route {n} does not stop at the harbour.",
 )
-ANCORA = GroundingChecker()
-
-
-def ancora(row: Row) -> object:
-    chunks = [
-        Chunk(id=str(n), doc_id=str(n), text=text, start=0, end=len(text))
-        for n, text in enumerate(row["context"])
-    ]
-    return ANCORA.check_answer(row["response"], chunks)
+JUDGED_ROWS = 45
 
 
 def holdwater(**settings: object) -> Callable[[Row], object]:
@@ -46,9 +34,9 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def compare(rows: list[Row]) -> None:
+def compare(rows: list[Row]) -> str:
     contestants = {
-        "ancora-rag": ancora,
+        **PEERS,
         "default chain": holdwater(),
         "without steps": holdwater(enable_step_level_validation=False),
         "without consistency": holdwater(enable_consistency_checks=False),
@@ -65,25 +53,40 @@ def compare(rows: list[Row]) -> None:
         [name, f"{1000 * taken:.1f}", f"{taken / medians['ancora-rag']:.2f}"]
         for name, taken in medians.items()
     )
-    print_table(["checker", "median ms", "against ancora-rag"], lines)
+    return table(["checker", "median ms", "against ancora-rag"], lines)
 
 
-def scale() -> None:
+def scale() -> str:
     def claims(count: int) -> str:
         return " ".join(CLAIMS[n % len(CLAIMS)].format(n=n, m=n % 17 + 2) for n in range(count))
 
     small, large = (min(seconds(hw.validate, claims(n), claims(n)) for _ in range(5)) for n in (100, 1000))
-    print(f"1,000 claims take {large / small:.1f} times as long as 100")
+    return f"1,000 claims take {large / small:.1f} times as long as 100."
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("folder", type=Path)
-    compare(read(parser.parse_args().folder, "ragtruth"))
-    scale()
+def with_the_judge(rows: list[Row]) -> str:
+    from holdwater.nli import NliJudge  # torch must not be in memory while the core is timed
+
+    chain = hw.default_chain(judge=NliJudge())
+
+    def check(row: Row) -> object:
+        return chain.run(row["response"], row["context"], question=row["question"])
+
+    in_doubt, every = [], []
+    for row in [rows[0], *rows[:: len(rows) // JUDGED_ROWS]]:  # the first one loads the model
+        in_doubt.append(seconds(check, row))
+        with patch("holdwater.evidence.second_opinion.is_in_doubt", return_value=True):
+            every.append(seconds(check, row))
+    some, whole = median(in_doubt[1:]), median(every[1:])
+    lines = [
+        ["those in doubt", f"{1000 * some:.0f}", f"{some / whole:.2f}"],
+        ["all", f"{1000 * whole:.0f}", "1.00"],
+    ]
+    return table(["sentences judged", "median ms", "against judging all"], lines)
 
 
-if __name__ == "__main__":
-    main()
+def figures(folder: Path) -> Iterator[tuple[str, str]]:
+    rows = read(folder, "ragtruth")
+    yield "speed", compare(rows)
+    yield "scale", scale()
+    yield "speed with the judge", with_the_judge(rows)

@@ -3,7 +3,5 @@
 from collections.abc import Iterable, Sequence
 
 
-def print_table(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> None:
-    for cells in (headings, ["---"] * len(headings), *lines):
-        print(f"| {' | '.join(cells)} |")
-    print(flush=True)
+def table(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (headings, ["---"] * len(headings), *lines))

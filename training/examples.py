@@ -1,15 +1,22 @@
 """Labelled rows as the scorer sees them: clauses with features, doubts and labels."""
 
 from concurrent.futures import ProcessPoolExecutor
+from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 import holdwater as hw
 from holdwater.evidence import check_sources
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.examination import examine
-from training.rows import Row
+from holdwater.evidence.judge import Pair
+from holdwater.evidence.premises import claim_of, premise_of, text_of, windows_of
+from holdwater.evidence.suspects import WORD_FEATURES
+from training.rows import Row, is_judged
 
-OTHER_CHECKS = hw.ValidatorChain(link for link in hw.default_chain().links if link is not check_sources)
+OTHER_CHECKS = hw.ValidatorChain(link for link in hw.default_chain().links if link != check_sources)
+context_of = lru_cache(maxsize=16)(hw.Context)
 
 
 class Clause(NamedTuple):
@@ -20,6 +27,9 @@ class Clause(NamedTuple):
     grammar: list[str]
     doubts: list[Doubt]
     doubt_spans: list[hw.Span]
+    suspects: np.ndarray
+    wrong_suspects: list[bool] | None
+    """`None` in a faulty row whose faults were not marked."""
 
 
 class Example(NamedTuple):
@@ -30,6 +40,16 @@ class Example(NamedTuple):
     """Those that hold a certain doubt."""
     errors: list[hw.Span]
     """What fails the row whatever the scorer says."""
+    pairs: dict[int, Pair]
+    """What a judge would read, by the start of each sentence that no certain doubt settles."""
+    foreign: list[tuple[hw.Span, list[Pair]]]
+    """The same for each sentence in another language than the sources."""
+    sentences: int
+
+    @property
+    def twin(self) -> str | None:
+        """For a good chat answer with one edit, the type of the fault."""
+        return self.row["spans"][0]["type"] if self.row["task"] == "chat" and self.row["label"] else None
 
     def is_wrong(self, span: hw.Span) -> bool | None:
         """Whether a span is labelled wrong; `None` in a faulty row whose faults were not marked."""
@@ -43,13 +63,24 @@ class Example(NamedTuple):
 
 
 def example(row: Row) -> Example:
-    context = hw.Context(row["context"])
-    response = hw.Response(row["response"], question=row["question"])
+    context = context_of(tuple(row["context"]))
+    response = hw.Response(row["response"], question=row["question"], document_ids=context.numbers_by_id)
     others = OTHER_CHECKS.run(row["response"], context, question=row["question"])
-    found = Example(row, [], [], [f.span for f in others.findings if f.severity == "error"])
-    for examined in examine(response, context):
+    sentences = examine(response, context)
+    found = Example(
+        row, [], [], [f.span for f in others.findings if f.severity == "error"], {}, [], len(sentences)
+    )
+    for examined in sentences:
         sentence = examined.alignment.sentence
         found.errors.extend(sentence.span_of(d.first, d.last) for d in examined.doubts if d.is_certain)
+        if is_judged(row) and sentence.claims and not any(doubt.is_certain for doubt in examined.doubts):
+            claim = claim_of(sentence)
+            if examined.alignment.is_comparable:
+                found.pairs[sentence.span.start] = premise_of(examined.alignment), claim
+            else:
+                found.foreign.append(
+                    (sentence.span, [(text_of(w), claim) for w in windows_of(examined.alignment).windows])
+                )
         for measured in examined.clauses:
             doubts = [doubt._replace(source=None) for doubt in examined.doubts_in(measured)]
             spans = [sentence.span_of(doubt.first, doubt.last) for doubt in doubts]
@@ -62,6 +93,12 @@ def example(row: Row) -> Example:
                 measured.grammar,
                 doubts,
                 spans,
+                np.array([word.features for word in measured.suspects]).reshape(-1, len(WORD_FEATURES)),
+                None
+                if row["label"] and not row["spans"]
+                else [
+                    bool(found.is_wrong(sentence.span_of(w.place, w.place + 1))) for w in measured.suspects
+                ],
             )
             (found.settled if any(doubt.is_certain for doubt in doubts) else found.clauses).append(clause)
     return found

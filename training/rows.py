@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import random
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,10 +22,12 @@ def read(folder: Path, name: str) -> list[Row]:
 def own_rows() -> Iterator[Row]:
     """The project's own answers: each good one, and a twin for each of its faults."""
     for path in sorted(OWN_DATA.glob("*.jsonl")):
-        for line in path.read_text(encoding="utf-8").splitlines():
-            group = json.loads(line)
+        groups = list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
+        for number, group in enumerate(groups):
             shared = {key: group[key] for key in ("group", "lang", "question", "context")}
             shared |= {"set": path.stem, "task": "chat"}
+            if path.stem == "answers" and number % 2:
+                shared["context"] = group["context"] + _unrelated(groups, number)
             for answer in group["answers"]:
                 yield shared | {
                     "response": answer["text"],
@@ -33,6 +37,22 @@ def own_rows() -> Iterator[Row]:
                 }
                 for fault in answer["faults"]:
                     yield shared | _twin(answer["text"], fault)
+
+
+def _unrelated(groups: list[Row], number: int) -> list[str]:
+    """More documents, as a retriever returns them. Else a long context would mean an answer that copies."""
+    others = [
+        group for group in groups if group["lang"] == groups[number]["lang"] and group is not groups[number]
+    ]
+    chosen = random.Random(number).sample(others, 6)
+    return [text for group in chosen for text in group["context"] if not text.startswith(("{", "["))]
+
+
+def is_judged(row: Row) -> bool:
+    """Whether the row is among those that a judge is fitted and measured on. All would take hours."""
+    if row["set"] == "varied_answers":
+        return zlib.crc32(row["group"].encode()) % 3 == 0
+    return row["set"] not in ("answers", "short_checks", "ragtruth_train")
 
 
 def _twin(text: str, fault: dict[str, str]) -> Row:

@@ -1,8 +1,9 @@
 """The default chain: the one place that lists the checks."""
 
 from holdwater.chain import Link, ValidatorChain
-from holdwater.consistency import check_consistency
-from holdwater.evidence import check_citations, check_sources
+from holdwater.consistency import ConsistencyCheck
+from holdwater.evidence import SourceCheck, check_citations
+from holdwater.evidence.judge import Judge, checked_judge
 from holdwater.guard.disclaimers import check_disclaimers
 from holdwater.guard.references import check_references
 from holdwater.results import ValidationResult
@@ -10,16 +11,17 @@ from holdwater.settings import Settings
 from holdwater.steps import check_arithmetic, check_steps
 
 
-def default_chain(*, settings: Settings | None = None) -> ValidatorChain:
+def default_chain(*, settings: Settings | None = None, judge: Judge | None = None) -> ValidatorChain:
     """The chain that `validate` runs. Add your own checks with `extend`."""
+    judge = None if judge is None else checked_judge(judge)
     return ValidatorChain(
         [
-            check_sources,
+            SourceCheck(judge),
             check_citations,
             check_references,
             check_disclaimers,
             check_arithmetic,
-            check_consistency,
+            ConsistencyCheck(judge),
             check_steps,
         ],
         settings=settings,
@@ -34,11 +36,17 @@ def as_chain(chain: "Link | None") -> ValidatorChain:
 
 
 def validate(
-    response: str, context: object, *, question: str | None = None, settings: Settings | None = None
+    response: str,
+    context: object,
+    *,
+    question: str | None = None,
+    settings: Settings | None = None,
+    judge: Judge | None = None,
 ) -> ValidationResult:
     """Check a response against its sources and against itself.
 
     `context` is a list of documents, one document or a `Context`. An empty list means that
     retrieval found nothing, so every fact is unsupported; `None` means "do not check against sources".
+    A `judge`, such as `holdwater.nli.NliJudge()`, gives a second opinion on what is in doubt.
     """
-    return default_chain(settings=settings).run(response, context, question=question)
+    return default_chain(settings=settings, judge=judge).run(response, context, question=question)

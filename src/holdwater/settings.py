@@ -17,6 +17,7 @@ _Override = Literal["error", "warning", "info", "off"]
 _UNPREFIXED = ("enable_", "step_", "consistency_")
 _RENAMED = {"honest_pipeline": "STILLME_USE_OPTION_B_PIPELINE"}
 _ALLOWED = {
+    "threshold": "a number above 0 and at most 0.99, such as 0.8",
     "step_confidence_threshold": "a number from 0 to 1, such as 0.5",
     "max_json_depth": "a whole number from 1 to 256",
     "severity": 'JSON from codes to error, warning, info or off, such as {"unchecked": "off"}',
@@ -52,6 +53,8 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     strictness: Strictness = "balanced"
+    threshold: float | None = Field(default=None, gt=0, le=0.99)
+    """The risk from which words are an error, in place of the one that `strictness` sets."""
     citations: Literal["auto", "required", "off"] = "auto"
     language: Literal["auto", "en", "vi"] = "auto"
     severity: Mapping[str, _Override] = Field(default_factory=lambda: _ReadOnly({}))

@@ -32,5 +32,5 @@ def test_the_shipped_data_is_plain_text_under_three_megabytes():
 
 
 def test_stricter_levels_have_lower_thresholds():
-    thresholds = shipped().thresholds
+    thresholds = shipped().scale.thresholds
     assert thresholds["strict"] < thresholds["balanced"] < thresholds["lenient"]

@@ -34,6 +34,11 @@ def test_each_kind_of_spelling_and_fault(support_case):
         (RETURNS, "Items can be returned within 30 days of delivery."),
         (RETURNS, "Everything except sale items can be returned within 30 days."),
         (RETURNS, "You can't return sale items."),
+        (RETURNS, "Refunds take 5 business days.\n\nSincerely,\nMara Voss, Customer Care"),
+        (
+            DOI_TRA,
+            "Thân gửi chị Lan,\n\nHàng giảm giá không được đổi trả.\n\nTrân trọng,\nBộ phận chăm sóc khách hàng",
+        ),
         (RETURNS, "Returns are accepted within 30 days, not 60."),
         (MUSEUM, "The museum isn't open on Mondays."),
         (MUSEUM, "The museum shuts at 17:30."),
@@ -73,7 +78,7 @@ def test_a_good_answer_is_left_alone(context, response):
         (PLANS, TABLE.format("100 GB", "100 GB"), "100 GB", "5 GB"),
         (
             "Adults take 500 mg every 8 hours. Children take 250 mg every 12 hours.",
-            "Children take 500 mg every 8 hours.",
+            "Children take 250 mg every 8 hours.",
             "every 8 hours",
             "every 12 hours",
         ),

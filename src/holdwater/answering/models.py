@@ -78,8 +78,8 @@ def drive(dialogue: Dialogue[T]) -> T:
 
 
 async def adrive(dialogue: Dialogue[T]) -> T:
-    """A function that is not async is called in a thread, so that it does not hold up the event loop."""
-    call = _advance(dialogue, None)
+    """The checks, and any function that is not async, run in a thread, to keep the event loop free."""
+    call = await asyncio.to_thread(_advance, dialogue, None)
     while isinstance(call, Call):
         is_async = any(map(inspect.iscoroutinefunction, (call.function, type(call.function).__call__)))
         try:
@@ -87,7 +87,7 @@ async def adrive(dialogue: Dialogue[T]) -> T:
             output = await output if inspect.isawaitable(output) else output
         except CutOffError as error:
             output = error
-        call = _advance(dialogue, output)
+        call = await asyncio.to_thread(_advance, dialogue, output)
     result: T = call.value
     return result
 
@@ -99,11 +99,15 @@ def _in_thread(call: Call) -> Any:
         raise RuntimeError(f"{call.name} raised StopIteration") from error
 
 
-def _advance(dialogue: Dialogue[T], output: object) -> Call | StopIteration:
+class _End(NamedTuple):
+    value: Any
+
+
+def _advance(dialogue: Dialogue[T], output: object) -> Call | _End:
     try:
         return dialogue.send(output)
     except StopIteration as end:
-        return end
+        return _End(end.value)
 
 
 def checked_callable(function: T, argument: str) -> T:

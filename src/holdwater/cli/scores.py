@@ -20,15 +20,12 @@ class Scores:
         """`spans` is `None` for a row whose faults were not marked."""
         self._responses[is_faulty, not result.passed] += 1
         if spans is not None:
-            marked, found = (
-                _covered(spans),
-                _covered(f.span for f in result.findings if f.severity == "error"),
-            )
-            self._characters.update(marked=len(marked), found=len(found), both=len(marked & found))
+            marked, found, both = characters(result, spans)
+            self._characters.update(marked=marked, found=found, both=both)
 
     def summary(self) -> dict[str, float | None]:
         """The `COLUMNS`, as shares from 0 to 1. One is `None` when there is nothing to divide by."""
-        counts, characters = self._responses, self._characters
+        counts, covered = self._responses, self._characters
         hits, misses, alarms, clear = (
             counts[True, True],
             counts[True, False],
@@ -43,11 +40,22 @@ class Scores:
             _share(2 * hits, 2 * hits + misses + alarms),
             false_alarms,
             None if recall is None or false_alarms is None else (recall + 1 - false_alarms) / 2,
-            _share(2 * characters["both"], characters["marked"] + characters["found"])
-            if characters["marked"]
-            else None,
+            _share(2 * covered["both"], covered["marked"] + covered["found"]) if covered["marked"] else None,
         )
         return dict(zip(COLUMNS, figures, strict=True))
+
+
+def characters(result: ValidationResult, spans: Iterable[tuple[int, int]]) -> tuple[int, int, int]:
+    """How many are marked as wrong, how many the errors cover, and how many are both."""
+    marked, found = _covered(spans), _covered(f.span for f in result.findings if f.severity == "error")
+    return len(marked), len(found), len(marked & found)
+
+
+def highest_risk(result: ValidationResult) -> float:
+    """A response fails at every threshold up to this."""
+    if set(result.reasons) - {"unsupported", "contradicts_source"}:
+        return 1.0
+    return max((sentence.risk or 0 for sentence in result.sentences), default=0)
 
 
 def _covered(spans: Iterable[tuple[int, int]]) -> set[int]:

@@ -1,6 +1,6 @@
 """Does the response agree with itself? Claims, and the contradictions between them."""
 
-from holdwater.consistency.check import check_consistency
+from holdwater.consistency.check import ConsistencyCheck, check_consistency
 from holdwater.consistency.standalone import (
     ConsistencyChecker,
     check_kb_consistency,
@@ -9,6 +9,7 @@ from holdwater.consistency.standalone import (
 )
 
 __all__ = [
+    "ConsistencyCheck",
     "ConsistencyChecker",
     "check_consistency",
     "check_kb_consistency",

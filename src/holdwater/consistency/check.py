@@ -6,8 +6,11 @@ from typing import ClassVar
 
 from holdwater.chain import Draft, Report
 from holdwater.consistency.claims import as_claim, claim_sentences
-from holdwater.consistency.pairs import Pair, related_pairs
+from holdwater.consistency.judging import claims_in_doubt, with_judged
+from holdwater.consistency.pairs import Pair, related_pairs, statements_in
 from holdwater.consistency.slots import Slot
+from holdwater.evidence.judge import Judge
+from holdwater.evidence.scorer import Scorer, shipped
 from holdwater.results import Claim, ClaimPair, Consistency, Contradiction, Finding
 from holdwater.text.context import Context
 from holdwater.text.response import Response, Sentence
@@ -16,13 +19,30 @@ from holdwater.text.span import Span
 _POSSIBLE = "possible_contradiction"
 
 
-def check_consistency(response: Response, context: Context) -> Iterator[Finding | Report]:
-    """Report claims that cannot both hold. `span` is in the later one, `related` in the earlier."""
-    if response.settings.enable_consistency_checks:
+@dataclass(frozen=True)
+class ConsistencyCheck:
+    """Reports claims that cannot both hold. `span` is in the later one, `related` in the earlier."""
+
+    judge: Judge | None = None
+    scorer: Scorer | None = None
+
+    def __call__(self, response: Response, context: Context) -> Iterator[Finding | Report]:
+        if not response.settings.enable_consistency_checks:
+            return
         sentences = claim_sentences(response)
-        pairs = related_pairs(sentences, response.settings)
-        yield from (_finding(pair) for pair in pairs if pair.relation != "redundancy")
-        yield _Claims(sentences, [as_claim(response, sentence) for sentence in sentences], pairs)
+        statements = statements_in(sentences, response.settings)
+        pairs = related_pairs(statements, response.settings)
+        try:
+            if self.judge is not None:
+                pairs = with_judged(
+                    pairs, claims_in_doubt(statements, context), self.judge, self.scorer or shipped()
+                )
+        finally:  # a judge that raises fails the result, but what was found without it is kept
+            yield from (_finding(pair) for pair in pairs if pair.relation != "redundancy")
+            yield _Claims(sentences, [as_claim(response, sentence) for sentence in sentences], pairs)
+
+
+check_consistency = ConsistencyCheck()
 
 
 def _finding(pair: Pair) -> Finding:

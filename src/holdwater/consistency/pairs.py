@@ -10,6 +10,7 @@ from holdwater.consistency import events, measures, objects, parallels
 from holdwater.consistency.discourse import statements_of
 from holdwater.consistency.groups import groups_with
 from holdwater.consistency.slots import Slot
+from holdwater.consistency.statements import Statement
 from holdwater.parallel import mapped
 from holdwater.settings import Settings
 from holdwater.text.response import Sentence
@@ -30,16 +31,21 @@ class Pair(NamedTuple):
         return self.earlier.statement.claim, self.later.statement.claim
 
 
-def related_pairs(claims: list[Sentence], settings: Settings, *, every_pair: bool = False) -> list[Pair]:
+def statements_in(claims: list[Sentence], settings: Settings) -> list[Statement]:
+    """None if there is nothing to compare."""
+    if len(claims) < 2 and not any(len(claim.claims) > 1 for claim in claims):
+        return []
+    return list(statements_of(claims, groups_with(settings.exclusive_names)))
+
+
+def related_pairs(statements: list[Statement], settings: Settings, *, every_pair: bool = False) -> list[Pair]:
     """The strongest relation of each related pair of claims.
 
     Unless `every_pair` is set, a slot is compared with a few others only and reported with the first
     that it clashes with, so that the work follows the length of the response and not its square.
     """
-    if len(claims) < 2 and not any(len(claim.claims) > 1 for claim in claims):
-        return []
     by_key: dict[Hashable, list[Slot]] = defaultdict(list)
-    for statement in statements_of(claims, groups_with(settings.exclusive_names)):
+    for statement in statements:
         for slot in chain(
             parallels.parallel_slots(statement),
             events.event_slots(statement),
@@ -71,15 +77,14 @@ def _related(earlier: list[Slot], slot: Slot) -> Iterator[Pair]:
     for other in earlier:
         if (
             other.statement is not slot.statement
-            and _in_one_scope(other, slot)
+            and in_one_scope(other.statement, slot.statement)
             and (relation := _relation(other, slot))
         ):
             yield Pair(relation, other, slot)
 
 
-def _in_one_scope(earlier: Slot, later: Slot) -> bool:
+def in_one_scope(one: Statement, other: Statement) -> bool:
     """ "The price is $10" after a word on Basic, and "the price is $20" after one on Pro, are two prices."""
-    one, other = earlier.statement, later.statement
     is_named = any(first < (one.verb or 0) for first, _ in one.names)
     if other.claim > one.claim + 1 and one.sentence.has("running_totals", one.first, one.last):
         return False

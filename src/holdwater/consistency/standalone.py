@@ -7,7 +7,7 @@ from typing import Any, overload
 
 from holdwater.chain import ValidatorChain
 from holdwater.consistency.claims import as_claim, claim_sentences
-from holdwater.consistency.pairs import related_pairs
+from holdwater.consistency.pairs import related_pairs, statements_in
 from holdwater.errors import InputError
 from holdwater.evidence import check_sources
 from holdwater.results import Claim
@@ -34,7 +34,7 @@ class ConsistencyChecker:
         settings = self.settings.model_copy(update={"max_response_chars": len(text) + 1})
         sentences = claim_sentences(Response(text, settings=settings))
         outcomes = dict.fromkeys(combinations(range(len(claims)), 2), "CONSISTENT")
-        for pair in related_pairs(sentences, settings, every_pair=True):
+        for pair in related_pairs(statements_in(sentences, settings), settings, every_pair=True):
             first, second = (bisect_right(ends, sentences[n].span.start) for n in pair.claims)
             if outcomes.get((first, second), "CONTRADICTION") != "CONTRADICTION":
                 outcomes[first, second] = "REDUNDANT" if pair.relation == "redundancy" else "CONTRADICTION"

@@ -11,6 +11,7 @@ from holdwater.evidence.rules.flags import flag_doubts
 from holdwater.evidence.rules.names import name_doubts
 from holdwater.evidence.rules.polarity import polarity_doubts
 from holdwater.evidence.rules.schedules import schedule_doubts
+from holdwater.evidence.rules.siblings import sibling_doubts
 from holdwater.evidence.rules.substitutions import substitution_doubts
 from holdwater.evidence.rules.verbatim import link_doubts, quote_doubts
 from holdwater.text.context import Context
@@ -48,6 +49,7 @@ def examine(response: Response, context: Context) -> list[Examined]:
                 *flag_doubts(alignment),
                 *schedule_doubts(alignment),
                 *substitution_doubts(alignment),
+                *sibling_doubts(alignment),
             ]
             examined[alignment] = Examined(alignment, doubts, [])
     for alignment, doubt in figure_doubts(list(examined)):

@@ -1,5 +1,6 @@
 """The numbers by which the scorer judges a clause."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from math import log
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from holdwater.evidence.alignment import CLOSE, Alignment
 from holdwater.evidence.lexicon import look_up
+from holdwater.evidence.suspects import CLASSES, Suspect, suspect_words
 from holdwater.lang import Language
 from holdwater.lang.phrases import Phrases
 from holdwater.text.clauses import Clause
@@ -31,9 +33,11 @@ CLAUSE_FEATURES = {
     "in_best": -1,
     "scattered": 1,
     "backed_weight": -1,
+    "backed_only_here": -1,
     "pairs_backed": -1,
     "new_content_pairs": 1,
     "unused_in_best": 0,
+    "unsaid_in_best": 0,
     "values": 0,
     "opens_sentence": 0,
     "ends_sentence": 0,
@@ -64,11 +68,12 @@ RESPONSE_FEATURES = {
     "novelty_elsewhere": 0,
     "pairs_backed_elsewhere": 0,
     "novelty_above_rest": 1,
+    "novelty_in_list": 0,
     "conversational": 0,
     "context_size": 0,
+    "response_size": 0,
     "has_question": 0,
 }
-_CLASSES = {"t": 0, "p": 1, "n": 1, "": 1, "i": 2, "v": 3, "a": 4, "m": 4}
 _CUES = ("second_person", "first_person", "conditions", "inferences", "additions", "hedges", "meta")
 
 
@@ -82,14 +87,16 @@ class Measured(NamedTuple):
     """The words that the sources lack, for the fitted word weights."""
     grammar: list[str]
     """The function words, likewise."""
+    suspects: list[Suspect]
 
 
 def measure(alignments: Sequence[Alignment]) -> list[Measured]:
     """Every claim of the comparable sentences."""
     measured: list[Measured] = []
+    uses = Counter(stem for alignment in alignments for stem in alignment.sentence.content)
     for alignment in alignments:
         if alignment.is_comparable and alignment.sentence.claims:
-            clauses = [_measure_clause(alignment, clause) for clause in alignment.sentence.claims]
+            clauses = [_measure_clause(alignment, clause, uses) for clause in alignment.sentence.claims]
             of_sentence = _sentence_features(alignment, clauses)
             for item in clauses:
                 item.features.extend(of_sentence)
@@ -105,34 +112,35 @@ _WORDS, _NOVELTY, _NOVELTY_SHARE, _PAIRS, _SECOND_PERSON, _FIRST_PERSON = map(
 )
 
 
-def _measure_clause(alignment: Alignment, clause: Clause) -> Measured:
+def _measure_clause(alignment: Alignment, clause: Clause, uses: Counter[str]) -> Measured:
     sentence, context, nearness = alignment.sentence, alignment.context, alignment.nearness
     language, stems, terms = sentence.language, sentence.stems, context.terms
     first, last = clause
     words = alignment.words_of(clause)
     best = alignment.best(clause)
     near_best = best.terms if best else frozenset[str]()
-    new_terms, by_class = [], [0.0] * 5
-    far = asked = run = longest_run = in_best = scattered = 0
-    novelty = peak = backed = 0.0
+    new, scattered, by_class = [], [], [0.0] * 5
+    far = asked = run = longest_run = in_best = 0
+    novelty = peak = backed = fresh = 0.0
     for index in words:
         stem = stems[index]
         entry = look_up(language, stem)
         if index not in nearness or nearness[index] == 1:
             run = 0
             backed += entry.rarity
+            fresh += (0.3 + entry.rarity) * (uses[stem] == 1 and stem not in alignment.asked)
             if stem in near_best or (best and (stem in best.topic or stem in best.record)):
                 in_best += 1
-            else:
-                scattered += not (best and stem in best.before)
+            elif not (best and stem in best.before):
+                scattered.append(index)
         elif stem in alignment.asked:
             asked += 1
         else:
-            new_terms.append(stem)
+            new.append(index)
             weight = (1 - nearness[index]) * (0.3 + entry.rarity)
             novelty += weight
             peak = max(peak, weight)
-            by_class[_CLASSES[entry.word_class]] += weight
+            by_class[CLASSES[entry.word_class]] += weight
             if nearness[index] < CLOSE:
                 far += 1
                 run += 1
@@ -149,7 +157,7 @@ def _measure_clause(alignment: Alignment, clause: Clause) -> Measured:
         and p not in alignment.asked
         and i not in sentence.in_values
     ]
-    count = len(words) or 1
+    count, new_terms = len(words) or 1, [stems[index] for index in new]
     keys = sentence.keys[first:last]
     features = [
         len(words),
@@ -164,11 +172,13 @@ def _measure_clause(alignment: Alignment, clause: Clause) -> Measured:
         *by_class,
         asked / count,
         in_best / count,
-        scattered,
+        len(scattered),
         backed,
+        fresh / count,
         sum(map(terms.__contains__, pairs)) / (len(pairs) or 1),
         len(new_pairs),
         len(best.content - sentence.content) / (len(best.content) or 1) if best else 1,
+        len(best.content - alignment.said) if best else 0,
         sum(first <= value.first < last for value in sentence.values if not value.weak),
         first == 0,
         last == len(stems),
@@ -182,6 +192,7 @@ def _measure_clause(alignment: Alignment, clause: Clause) -> Measured:
         features,
         new_terms + new_pairs if language.name_by_syllable else new_terms,
         grammar,
+        suspect_words(alignment, clause, new, scattered),
     )
 
 
@@ -224,7 +235,12 @@ def _add_response_features(measured: list[Measured]) -> None:
     alignment = measured[0].alignment
     size = log(1 + len(alignment.context.postings))
     shares = [0.0, *(row[_NOVELTY_SHARE] for row in rows), 0.0]
+    lists: dict[object, list[float]] = defaultdict(list)
+    for item in measured:
+        lists[_list_of(item)].append(item.features[_NOVELTY_SHARE])
+    in_lists = {key: (sum(found), len(found)) for key, found in lists.items()}
     for position, row in enumerate(rows):
+        total, count = in_lists[_list_of(measured[position])]
         # A few imagined words of middling novelty steady the figure for a short answer.
         rest = words - row[_WORDS] + 4
         elsewhere = (novelty - row[_NOVELTY] + 0.4) / rest
@@ -234,7 +250,15 @@ def _add_response_features(measured: list[Measured]) -> None:
             elsewhere,
             (pairs - row[_PAIRS] * row[_WORDS] + 1.6) / rest,
             row[_NOVELTY] - elsewhere * row[_WORDS],
+            (total - row[_NOVELTY_SHARE]) / (count - 1) if count > 1 else -1,
             conversational,
             min(size, 6),
+            min(log(1 + words), 4),
             bool(alignment.asked),
         ]
+
+
+def _list_of(item: Measured) -> object:
+    """What a clause has in common with those that it stands in a row with."""
+    sentence = item.alignment.sentence
+    return sentence if sentence.block.kind == "paragraph" else sentence.lead_in

@@ -1,15 +1,26 @@
-"""Boosted decision trees, evaluated quickly in plain Python."""
+"""Boosted decision trees and linear models, evaluated quickly in plain Python."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import groupby
-from operator import and_, getitem, itemgetter, or_
+from math import exp, log
+from operator import and_, getitem, itemgetter, mul, or_
 from sys import byteorder
+from typing import Any
 
 # A leaf's value, or [feature, threshold, tree for "at most", tree for "above"].
 Tree = float | list["Tree"]
 _LANE = 16
+
+
+def sigmoid(x: float) -> float:
+    return 1 / (1 + exp(-max(-30.0, x)))
+
+
+def logit(p: float) -> float:
+    p = min(max(p, 1e-4), 1 - 1e-4)
+    return log(p / (1 - p))
 
 
 class Forest:
@@ -58,3 +69,15 @@ class Forest:
         lowest = left & ~(left - self._lowest)
         lanes = memoryview(lowest.to_bytes(self._bytes, byteorder)).cast("H")
         return sum(map(getitem, self._leaves if byteorder == "little" else self._leaves[::-1], lanes))
+
+
+class CorrectedLine:
+    """A linear model, corrected by a few small trees. It needs fewer cases than trees alone."""
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        self._weights: list[float] = data["weights"]
+        self._forest = Forest(data["trees"], len(self._weights) - 1) if data["trees"] else None
+
+    def predict(self, row: Sequence[float]) -> float:
+        line: float = self._weights[-1] + sum(map(mul, self._weights, row))
+        return line + (self._forest.predict(row) if self._forest else 0)

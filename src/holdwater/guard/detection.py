@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import prod
 
-from holdwater.chain import ValidatorChain
+from holdwater.chain import Link, ValidatorChain
 from holdwater.consistency import check_consistency
 from holdwater.evidence import check_sources
 from holdwater.guard.concepts.index import KnownConcepts, checked_concepts
@@ -47,7 +47,7 @@ def detect_hallucination(
 
     Whether the sources back each sentence is left to `validate`.
     """
-    links = [check_sources, check_references, check_disclaimers, check_consistency]
+    links: list[Link] = [check_sources, check_references, check_disclaimers, check_consistency]
     chain = ValidatorChain(links, settings=settings).extend(ConceptCheck(checked_concepts(concepts)))
     findings = [f for f in chain.run(answer, context, question=question).findings if f.code in _WEIGHTS]
     if classified(read_question(question or "")).type == "imaginative_creative":

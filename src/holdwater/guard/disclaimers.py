@@ -43,7 +43,7 @@ def check_disclaimers(response: Response, context: Context) -> Iterator[Finding 
 
 
 def claimed_span(sentence: Sentence) -> Span:
-    return sentence.span_of(sentence.trimmed(sentence.claims[0])[0], sentence.trimmed(sentence.claims[-1])[1])
+    return sentence.span_of(*sentence.claimed)
 
 
 def _finding(sentence: Sentence, disclaimer: Sentence) -> Finding:
@@ -153,4 +153,6 @@ class _Backing(Report):
         verdict, risk = draft.verdict(sentence), draft.sentences[sentence].get("risk")
         if verdict not in ("supported", "unchecked") or not draft.context.passages:
             return False
-        return sentence not in self.suspect or (risk is not None and risk < shipped().thresholds["strict"])
+        return sentence not in self.suspect or (
+            risk is not None and risk < shipped().scale.thresholds["strict"]
+        )

@@ -52,6 +52,11 @@ class Sentence(Passage):
         """Where the words from `first` up to `last` lie in the response."""
         return Span(self._offset + self.bounds[first][0], self._offset + self.bounds[last - 1][1])
 
+    @property
+    def claimed(self) -> tuple[int, int]:
+        """The words from the start of its first claim to the end of its last."""
+        return self.trimmed(self.claims[0])[0], self.trimmed(self.claims[-1])[1]
+
     def words_in(self, span: Span) -> range:
         """The indexes of the words that start inside a span of the response."""
         start, end = span.start - self._offset, span.end - self._offset

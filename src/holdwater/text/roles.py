@@ -6,6 +6,7 @@ from holdwater.text.clauses import Clause
 from holdwater.text.passage import Passage
 
 _CLOSERS = frozenset("\"')]")
+_LONGEST_SIGNATURE = 10
 _LONGEST_LEAD_IN = 4
 """A line before a list states something of its own if it has more content words than this."""
 
@@ -15,7 +16,7 @@ def claim_clauses(
 ) -> tuple[tuple[Clause, ...], bool]:
     """The clauses that state something, and whether the sentence admits to not knowing something."""
     final = next((key for key in reversed(sentence.keys) if key not in _CLOSERS and key.isascii()), "")
-    if is_heading or (final == "?" and sentence.keys[-1] != '"'):
+    if is_heading or _is_a_signature(sentence) or (final == "?" and sentence.keys[-1] != '"'):
         return (), False
     language = sentence.language
     claims: list[Clause] = []
@@ -52,6 +53,14 @@ def claim_clauses(
     if final == ":" and claims:
         claims = _without_announcement(sentence, claims)
     return tuple(claims), abstains
+
+
+def _is_a_signature(line: Passage) -> bool:
+    """ "Best regards, the support team", on one line or on two."""
+    if len(line.keys) > _LONGEST_SIGNATURE:
+        return False
+    end = line.skip("sign_offs", 0)
+    return bool(end) and line.key(end) in (",", "") and not line.has("auxiliaries") and not line.in_values
 
 
 def _depends_on_courtesy(sentence: Passage, clause: Clause) -> bool:

@@ -59,6 +59,9 @@ class FieldSource(Source):
     def __init__(self, field: Field, language: Language, place: Place, lead_in: Passage | None) -> None:
         self.name = field.path[-1] if field.path else ""
         self.label = _key(self.name)
+        if field.flag is not None and self.label.language.words("flag_words").issuperset(self.label.keys):
+            self.name = ".".join(field.path[-2:])  # "enabled" says nothing without "autopay"
+            self.label = _key(self.name)
         text = field.text or ""
         super().__init__(f"{key_words(self.name)}: {text}", field.span, language, place, lead_in)
         self.start = len(self.label.keys) + 1

@@ -6,9 +6,13 @@ from holdwater.evidence.alignment import Alignment
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.lexicon import look_up
 from holdwater.lang import unaccented
+from holdwater.text.clauses import Clause
+from holdwater.text.passage import Passage
 from holdwater.text.sources import FieldSource
 
 _MOST_FIELDS = 200
+_LONGEST_PREDICATE = 7
+_EXCUSES = ("negative_nearby", "implied", "to_be_done", "in_prose", "conditional", "event", "by_opposite")
 
 
 def flag_doubts(alignment: Alignment) -> Iterator[Doubt]:
@@ -26,7 +30,8 @@ def flag_doubts(alignment: Alignment) -> Iterator[Doubt]:
         if share >= 0.5:
             fit = (
                 share,
-                len(sentence.content & (field.record | field.topic)) * 2
+                len(field.record.intersection(sentence.stems[slice(*sentence.labelled_clause(index))])) * 2
+                + len(sentence.content & (field.record | field.topic)) * 2
                 + len(sentence.before & field.record)
                 + len(alignment.asked & field.record),
             )
@@ -50,6 +55,7 @@ def _mentions(alignment: Alignment) -> Iterator[tuple[int, str]]:
         term = next((t for t in (*pairs, stem, *plain) if t in by_stem), None) or alignment.twin(
             index, by_stem
         )
+        term = term or min(look_up(sentence.language, stem).listed_opposites & by_stem.keys(), default=None)
         if term and alignment.is_claimed(index):
             yield index, term
 
@@ -80,6 +86,75 @@ def _share(alignment: Alignment, field: FieldSource, found: dict[str, int]) -> t
 def _doubt(alignment: Alignment, field: FieldSource, index: int, share: float) -> Doubt | None:
     sentence, context = alignment.sentence, alignment.context
     clause = sentence.labelled_clause(index)
+    stem = sentence.stems[index]
+    opposites = look_up(sentence.language, stem).listed_opposites
+    is_opposite = not opposites.isdisjoint(field.label.content) and not alignment.twin(
+        index, field.label.terms
+    )
+    is_negative = _is_negative(sentence, field, index, is_opposite=is_opposite)
+    if not field.is_null and field.flag != is_negative:
+        return None
+    is_to_be_done = sentence.has("intended", max(clause.first, index - 4), index) and not is_negative
+    if (
+        is_to_be_done
+        and field.flag is False
+        and sentence.language.phrases("intended").before(sentence.keys, index)
+    ):
+        return None  # "needs to be paid"
+    elsewhere = [
+        p
+        for p in map(context.passages.__getitem__, context.postings.get(stem, ())[:20])
+        if not (isinstance(p, FieldSource) and (p.flag is not None or stem in p.label.content))
+    ]
+    has_parent = not field.topic or any(alignment.twin(i, field.topic) for i in alignment.words if i != index)
+    signals = {
+        "share": share,
+        "parts": min(len(field.label.content), 3) / 3,
+        "negative_key": field.label.has("implicit_negatives"),
+        "by_opposite": is_opposite,
+        "clause_words": min(len(alignment.words_of(clause)), 8) / 8,
+        "in_record": not field.record.isdisjoint(sentence.content),
+        "null": field.is_null,
+        "true": bool(field.flag),
+        "negative": is_negative,
+        "directly_denied": index in sentence.denied,
+        "negative_nearby": not is_negative and (sentence.may_deny or sentence.has("absences")),
+        "implied": not is_negative and _implies_no(alignment, field, clause),
+        "to_be_done": is_to_be_done,
+        "others_differ": any(
+            other.name == field.name and other.flag != field.flag
+            for stem in field.label.content
+            for other in context.flags_by_stem[stem][:_MOST_FIELDS]
+        ),
+        "in_prose": bool(elsewhere),
+        "prose_wording": max(
+            (alignment.share_in(alignment.words_of(clause), p) for p in elsewhere[:4]), default=0
+        ),
+        "parent": has_parent,
+        "exact": stem in field.label.terms
+        or not field.label.terms.isdisjoint(sentence.pairs[max(0, index - 1) : index + 1]),
+        "in_name": sentence.capitals[index] == 1 and index > 0,
+        "conditional": sentence.has("conditions", 0, index),
+        "event": field.is_null
+        and is_negative
+        and (field.label.keys[-1] in field.label.language.words("event_endings") or sentence.has("not_yet")),
+        "null_negative": field.is_null and is_negative,
+        "rarity": look_up(sentence.language, stem).rarity,
+    }
+    is_derived = len(stem) > 5 and any(part.startswith(stem) for part in field.label.content)  # "assignee"
+    is_named = signals["exact"] or is_derived or sentence.language.name_by_syllable
+    is_clear = share == 1 and is_named and (has_parent or len(field.label.content) > 1)
+    is_certain = bool(is_clear) and not any(map(signals.get, _EXCUSES))
+    is_certain = is_certain and bool(signals["in_record"] or not signals["others_differ"])
+    first, last = _extent(alignment, field, index)
+    if field.is_null:
+        return Doubt("flag", first, last, is_certain, signals, field, None, "blank_field")
+    return Doubt("flag", first, last, is_certain, signals, field, field.span.of(field.place.text), "differs")
+
+
+def _is_negative(sentence: Passage, field: FieldSource, index: int, *, is_opposite: bool) -> bool:
+    """Whether the sentence says no to what the key names."""
+    clause = sentence.labelled_clause(index)
     forward = sentence.language.words("forward_negators")
     clause_negators = {
         n
@@ -96,50 +171,30 @@ def _doubt(alignment: Alignment, field: FieldSource, index: int, share: float) -
         for prefix in sentence.language.words("negative_prefixes")
         for stem in field.label.stems
     )
-    is_negative = (bool(clause_negators) or is_plain_no or sentence.has("absences", *clause)) != is_prefixed
-    if not field.is_null and field.flag != is_negative:
-        return None
-    stem = sentence.stems[index]
-    elsewhere = [
-        p
-        for p in map(context.passages.__getitem__, context.postings.get(stem, ())[:20])
-        if not (isinstance(p, FieldSource) and (p.flag is not None or stem in p.label.content))
-    ]
-    has_parent = not field.topic or any(alignment.twin(i, field.topic) for i in alignment.words if i != index)
-    signals = {
-        "share": share,
-        "parts": min(len(field.label.content), 3) / 3,
-        "negative_key": field.label.has("implicit_negatives"),
-        "null": field.is_null,
-        "true": bool(field.flag),
-        "negative": is_negative,
-        "directly_denied": index in sentence.denied,
-        "negative_nearby": not is_negative and (bool(sentence.denied) or sentence.has("absences")),
-        "in_prose": bool(elsewhere),
-        "prose_wording": max(
-            (alignment.share_in(alignment.words_of(clause), p) for p in elsewhere[:4]), default=0
-        ),
-        "parent": has_parent,
-        "exact": stem in field.label.terms
-        or not field.label.terms.isdisjoint(sentence.pairs[max(0, index - 1) : index + 1]),
-        "in_name": sentence.capitals[index] == 1 and index > 0,
-        "conditional": sentence.has("conditions", 0, index),
-        "event": field.is_null
-        and is_negative
-        and (field.label.keys[-1] in field.label.language.words("event_endings") or sentence.has("not_yet")),
-        "null_negative": field.is_null and is_negative,
-        "rarity": look_up(sentence.language, stem).rarity,
-    }
-    is_named = signals["exact"] or sentence.language.name_by_syllable
-    is_clear = share == 1 and is_named and (has_parent or len(field.label.content) > 1)
-    is_certain = bool(is_clear) and not any(
-        signals[name] for name in ("negative_nearby", "in_prose", "conditional", "event")
-    )
-    last = index + 1
+    # In "the check failed", one word is both the opposite of "passed" and a word for absence.
+    absences = sentence.language.phrases("absences").find(sentence.keys[slice(*clause)])
+    is_absent = any(not (is_opposite and start + clause.first == index) for _, start, _ in absences)
+    return (bool(clause_negators) or is_plain_no or is_absent) != (is_prefixed or is_opposite)
+
+
+def _implies_no(alignment: Alignment, field: FieldSource, clause: Clause) -> bool:
+    """ "Campfires are banned", "the fee, which is unpaid"."""
+    sentence = alignment.sentence
+    contrary = (look_up(sentence.language, stem).opposites for stem in field.label.content)
+    return sentence.has("strong_negatives", *clause) or not all(map(sentence.content.isdisjoint, contrary))
+
+
+def _extent(alignment: Alignment, field: FieldSource, index: int) -> tuple[int, int]:
+    """The words that name the key, and a short predicate after them: "autopay is switched off"."""
+    sentence = alignment.sentence
+    clause, last = sentence.labelled_clause(index), index + 1
     while last < clause.last and not field.label.terms.isdisjoint(
         (sentence.stems[last], unaccented(sentence.pairs[last - 1]))
     ):
         last += 1
-    if field.is_null:
-        return Doubt("flag", index, last, is_certain, signals, field, None, "blank_field")
-    return Doubt("flag", index, last, is_certain, signals, field, field.span.of(field.place.text), "differs")
+    end = sentence.trimmed(clause)[1]
+    is_predicate = sentence.key(last) in (":", "|") or sentence.has("predicates", last, last + 2)
+    if is_predicate and last < end <= last + _LONGEST_PREDICATE:
+        last = end
+    negator = sentence.denied.get(index, index)
+    return negator if max(clause.first, index - 4) <= negator < index else index, last

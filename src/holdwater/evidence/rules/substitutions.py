@@ -108,6 +108,10 @@ def _in_prose(alignment: Alignment, clause: Clause) -> Doubt | None:
         or passage.stems[place] in alignment.said
     ):
         return None
+    # A lone syllable has too many meanings, and the words of a value have their own rules.
+    is_a_syllable = sentence.language.name_by_syllable and last - first < 2
+    if is_a_syllable or place in passage.in_values or passage.skip("bounds", place):
+        return None
     after = sentence.stems[last] if last < len(sentence.stems) else "."
     signals = _of_words(alignment, first, passage, {passage.stems[place]}) | {
         "same_after": after in passage.stems[place + 1 : place + 3],

@@ -13,6 +13,7 @@ from holdwater.text.sources import Source
 from holdwater.text.span import Span
 
 _SHORTEST_QUOTE = 3
+_ALTERED_IN_PLACE = 60
 _ALTERED = 70
 
 
@@ -115,13 +116,16 @@ def _misquote(alignment: Alignment, words: list[int], quoted: str, passage: Sour
         or any(i in sentence.denied for i in words) != bool(passage.denied)
     )
     is_title = all(sentence.capitals[i] or not sentence.is_content[i] for i in words)
+    around = [i for i in alignment.words if not first <= i < last]
+    is_in_its_place = passage is not None and len(around) > 1 and alignment.share_in(around, passage) == 1
+    is_altered = likeness >= (_ALTERED_IN_PLACE if is_in_its_place else _ALTERED)
     is_certain = (
         is_changed
         and not is_title
-        and ((is_attributed and len(words) > 3) or (is_quoted_there and likeness >= _ALTERED))
+        and ((is_attributed and len(words) > 3) or (is_quoted_there and is_altered))
     )
     signals |= {"changed": is_changed, "title": is_title}
-    if passage is None or likeness < _ALTERED:
+    if passage is None or not is_altered:
         return Doubt("quote", first, last, is_certain, signals, passage, None, "absent_quote")
     marks = [i for i, key in enumerate(passage.keys) if key == '"']
     start, end = (

@@ -26,17 +26,38 @@ def figure_doubts(alignments: Sequence[Alignment]) -> Iterator[tuple[Alignment, 
         if alignment.is_claimed(value.first) and not _is_label(alignment.sentence, value)
     ]
     worked_out: set[Figure] = set()
+    doubts: dict[Figure, Doubt | None] = {}
     for position, figure in enumerate(figures):
-        near = range(max(0, position - _REACH), min(len(figures), position + _REACH))
-        others = [figures[n] for n in sorted(near, key=lambda n: abs(n - position))[1:]]
+        others = _around(figures, position)
         if figure.matches:
-            doubt = turned_bound(figure) or other_rate(figure) or misplaced(figure, others)
+            doubts[figure] = turned_bound(figure) or other_rate(figure) or misplaced(figure, others)
         else:
-            doubt = absent(figure, others, [o.value for o in others if o.matches or o in worked_out])
+            doubt = doubts[figure] = absent(
+                figure, others, [o.value for o in others if o.matches or o in worked_out]
+            )
             if doubt is None or not doubt.is_certain:
                 worked_out.add(figure)
+    # A total often comes before its parts, which have been worked out only now.
+    derived = {figure for figure, doubt in doubts.items() if doubt and doubt.signals.get("derived")}
+    for position, figure in enumerate(figures):
+        if (doubt := doubts[figure]) and not figure.matches and not doubt.signals.get("convincing"):
+            parts = [
+                o
+                for o in figures[position + 1 : position + _REACH]
+                if o in derived and o.value.amount < figure.value.amount
+            ]
+            if parts:
+                others = _around(figures, position)
+                usable = worked_out.intersection(figures[max(0, position - _REACH) : position]).union(parts)
+                doubt = absent(figure, others, [o.value for o in others if o.matches or o in usable])
         if doubt:
             yield figure.alignment, doubt
+
+
+def _around(figures: list[Figure], position: int) -> list[Figure]:
+    """The other figures, the nearest first."""
+    near = range(max(0, position - _REACH), min(len(figures), position + _REACH))
+    return [figures[n] for n in sorted(near, key=lambda n: abs(n - position))[1:]]
 
 
 def _is_label(sentence: Sentence, value: Value) -> bool:

@@ -46,6 +46,7 @@ def absent(figure: Figure, others: Sequence[Figure], stated: Sequence[Value]) ->
         return None
     signals = _of_figure(figure) | _of_slot(figure, slot, others) | _of_derivation(derivation, tier)
     signals |= {
+        **_of_operands(figure, slot, tiers[tier], derivation),
         "asked_slot": figure.is_asked and slot.is_clear,
         "derived_slot": signals["derived"] and slot.is_clear,
         "worked_out": signals["derived"] and signals["cue"],
@@ -115,7 +116,7 @@ def _is_no_claim(figure: Figure, slot: _Slot) -> bool:
     value, rival = figure.value, slot.rival
     if value.weak:
         return not (rival and rival.value.numerals == value.numerals and slot.hold >= 0.8)
-    if _is_small_count(value) and slot.hold < 0.8 and not (rival and rival.value.noun == value.noun):
+    if _is_small_count(value) and slot.hold < 0.5 and not (rival and rival.value.noun == value.noun):
         return True
     asks_a_day = any(asked.kind == DAYS for asked in figure.alignment.response.asked_values)
     return figure.sentence.has("examples") or (value.kind == DAYS and asks_a_day)
@@ -217,6 +218,25 @@ def _of_derivation(derivation: Derivation, tier: int) -> dict[str, float]:
         "from_far": is_derived and tier == 2,
         "surprise": min(derivation.surprise, 4) / 2,
         "convincing": derivation.surprise >= _CONVINCING + 1 and derivation.operation in ("sum", "product"),
+    }
+
+
+def _of_operands(
+    figure: Figure, slot: _Slot, operands: list[Value], derivation: Derivation
+) -> dict[str, float]:
+    """A real calculation starts from the user's figure, or from the one that it seems to replace."""
+    if not derivation.operation:
+        return {}
+
+    def needs(values: Sequence[Value]) -> bool:
+        rest = [operand for operand in operands if not any(operand.readings == v.readings for v in values)]
+        two_steps = derivation.operation == "two_steps"
+        return len(rest) < len(operands) and not derive(figure.value, rest, two_steps=two_steps).operation
+
+    return {
+        "needs_asked": needs(figure.alignment.response.asked_values[:_MOST_OPERANDS]),
+        "needs_rival": slot.rival is not None and needs([slot.rival.value]),
+        "needs_neighbours": needs([v for v in figure.sentence.values if v is not figure.value]),
     }
 
 

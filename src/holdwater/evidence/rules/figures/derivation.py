@@ -54,7 +54,11 @@ def _derive(claim: Value, target: Reading, operands: Sequence[Value], two_steps:
         }
     else:
         results = {
-            "sum": [*sums, *(sum(terms[:n]) for n in range(3, len(terms) + 1))],
+            "sum": [
+                *sums,
+                *map(sum, combinations(terms[:5], 3)),
+                *(sum(terms[:n]) for n in range(3, len(terms) + 1)),
+            ],
             "product": products,
             "ratio": list(_ratios(claim, target, operands)),
             "interval": list(_intervals(target, operands)),

@@ -10,7 +10,7 @@ from holdwater.evidence.rules.figures.scaling import is_scaled
 from holdwater.text.values import agree
 from holdwater.text.values.model import CALENDAR, DAYS, ORDINAL
 
-_EXCUSES = ("beside", "hedged", "asked", "mixed", "worked_out")
+_EXCUSES = ("beside", "hedged", "asked", "mixed")
 
 
 def misplaced(figure: Figure, others: Sequence[Figure]) -> Doubt | None:
@@ -53,14 +53,19 @@ def misplaced(figure: Figure, others: Sequence[Figure]) -> Doubt | None:
         "repeated": is_repeated,
         "echo": is_echo,
         "displaced": is_repeated and is_unused,
+        "all_about": figure.is_all_about(rival.passage),
     }
+    may_calculate = signals["worked_out"] and (
+        figure.sentence.has("calculation") or figure.alignment.response.asked_values
+    )
     is_clear = (
         toward >= 0.3
-        and away <= 0.1 * toward
+        and away <= (0.2 if signals["wording"] == 1 else 0.1) * toward
         and (is_unused or (bool(signals["row"]) and not away))
-        and figure.is_all_about(rival.passage)
+        and bool(signals["all_about"])
     )
-    return figure.doubt("misplaced", is_clear and not any(map(signals.get, _EXCUSES)), signals, rival)
+    is_certain = is_clear and not may_calculate and not any(map(signals.get, _EXCUSES))
+    return figure.doubt("misplaced", is_certain, signals, rival)
 
 
 def _is_held_less_than_its_twin(figure: Figure, others: Sequence[Figure], match: Spot) -> bool:

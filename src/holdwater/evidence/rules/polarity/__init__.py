@@ -23,8 +23,8 @@ def polarity_doubts(alignment: Alignment) -> Iterator[Doubt]:
         own = {index: terms for index, terms in opposites.items() if clause.holds(index)}
         if (best := alignment.best(clause)) and alignment.words_of(clause):
             tried = dict.fromkeys((best, *alignment.candidates[:2]))
-            if doubt := next(filter(None, (_doubt(alignment, clause, p, own) for p in tried)), None):
-                yield doubt
+            if doubts := list(filter(None, (_doubt(alignment, clause, p, own) for p in tried))):
+                yield max(doubts, key=lambda doubt: doubt.signals["likeliest_source"])
 
 
 def _doubt(
@@ -37,20 +37,26 @@ def _doubt(
         return None
     terms = set(map(alignment.term, alignment.words_of(clause)))
     shared = len(terms & passage.content)
-    if not _may_be_the_source(alignment, clause, passage, terms, shared + bool(opposites)):
+    is_likeliest = _may_be_the_source(alignment, clause, passage, terms, shared + bool(opposites))
+    if not is_likeliest and not (
+        is_best and 2 * shared >= len(terms) and _is_plain_elsewhere(alignment, clause)
+    ):
         return None
     opposed = opposed_words(alignment, opposites, passage)
     may_deny = (shared + 1) / len(terms) > LEAST_SHARED and (denies or bool(passage.denied))
     if not opposed and not may_deny:
         return None
     pairing = Pairing(alignment, clause, passage, opposed)
-    if opposed and (doubt := opposite(pairing, opposed)):
-        return doubt
+    doubt = opposite(pairing, opposed) if opposed else None
     # An opposite and a "not" cancel out: "not open" is "closed".
     cancels = any(
         pairing.other.holds(place) and index not in pairing.twins for index, place in opposed.items()
     )
-    return negation(pairing) if may_deny and not cancels else None
+    doubt = doubt or (negation(pairing) if may_deny and not cancels else None)
+    return doubt and doubt._replace(
+        is_certain=doubt.is_certain and is_likeliest,
+        signals=doubt.signals | {"likeliest_source": is_likeliest},
+    )
 
 
 def _may_be_the_source(
@@ -64,3 +70,9 @@ def _may_be_the_source(
     return passage is best or (
         best is not None and 2 * shared >= len(terms) and shared > len(terms & best.content)
     )
+
+
+def _is_plain_elsewhere(alignment: Alignment, clause: Clause) -> bool:
+    """Whether the passages with the clause's values deny nothing, and so cannot be what it rewords."""
+    with_values = (other for other in alignment.candidates[:3] if alignment.shares_a_value(clause, other))
+    return not any(other.may_deny or other.has("implicit_negatives") for other in with_values)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from holdwater.evidence.doubts import Doubt
+from holdwater.evidence.lexicon import look_up
 from holdwater.evidence.rules.polarity.pairing import Pairing, neighbours
 from holdwater.text.clauses import Clause
 from holdwater.text.passage import Passage
@@ -40,6 +41,8 @@ def negation(pairing: Pairing) -> Doubt | None:
     is_narrow = is_added and all(
         sentence.keys[i] in sentence.language.words("narrow_negators") for i in own.negators
     )
+    if _is_of_another_record(pairing):
+        return None
     if is_added == bool(theirs.negators) and not (is_narrow and flipped):
         return None
     denier, affirmer = (own, theirs) if is_added else (theirs, own)
@@ -60,6 +63,18 @@ def negation(pairing: Pairing) -> Doubt | None:
         signals["same_run"] = neighbours(sentence, min(flipped), passage, flipped[min(flipped)])
     doubt = Doubt("negation", *sentence.trimmed(pairing.clause), _is_certain(signals), signals)
     return doubt.against(passage, *passage.trimmed(pairing.other), message="differs_in_words")
+
+
+def _is_of_another_record(pairing: Pairing) -> bool:
+    """ "The lint job has not failed" is no denial that the tests have."""
+    passage, alignment = pairing.passage, pairing.alignment
+    terms = set(map(alignment.term, pairing.words)) - passage.content
+    others = (other for other in alignment.candidates if other.lead_in is passage.lead_in)
+    return (
+        bool(passage.record)
+        and terms.isdisjoint(passage.record)
+        and any(terms & other.record for other in others)
+    )
 
 
 def _applies_a_limit(pairing: Pairing) -> bool:
@@ -127,6 +142,12 @@ def _of_scope(denier: _Side, affirmer: _Side) -> dict[str, float] | None:
         "has_subject": bool(subject),
         "of_subject": of_subject,
         "both_ways": any(passage.stems[i] in undenied for i in flipped),
+        "of_a_noun": passage.keys[negator] in passage.language.words("forward_negators"),
+        "same_subject": bool(subject)
+        and subject[-1] in denier.shared
+        and bool(covered)
+        and covered[0] in flipped,
+        "late": min(len(subject), 8) / 8,
         "carried": not denier.clause.holds(negator),
         "subordinate": passage.has("subordinators", max(denier.clause.first, negator - 6), negator + 1),
     }
@@ -144,6 +165,8 @@ def _of_wording(denier: _Side, affirmer: _Side) -> dict[str, float]:
         "denied_nearby": bool(affirmer.passage.denied),
         "doubled": len(set(denier.passage.denied.values())) > 1,
         "sequence": denier.passage.has("sequences", *denier.clause),
+        "affirmer_sequence": affirmer.passage.has("sequences", *affirmer.clause),
+        "excepted": denier.passage.has("exceptions"),
         "modal": affirmer.passage.has("auxiliaries", *affirmer.clause),
         "affirmer_subordinate": affirmer.passage.has("subordinators", first, first + 3),
     }
@@ -161,6 +184,12 @@ def _of_setting(pairing: Pairing, is_added: bool, share: float) -> dict[str, flo
     figures = (sentence.stems[v.first : v.last] for v in sentence.values if not v.weak)
     return {
         "added": is_added,
+        "command": sentence.is_content[pairing.clause.first]
+        and look_up(sentence.language, sentence.stems[pairing.clause.first]).word_class == "v",
+        "source_opening": pairing.other.first == 0,
+        "source_clauses": min(len(passage.clauses), 4) / 4,
+        "own_clauses": min(len(sentence.clauses), 4) / 4,
+        "nearness": min((alignment.nearness.get(i, 1) for i in pairing.words), default=1),
         "exact": min(exact, 4) / 4,
         "new_words": min(alignment.far_words(pairing.clause), 4) / 4,
         "restated": not is_added and not denied_there.isdisjoint(alignment.response.denied_stems),

@@ -1,17 +1,19 @@
 """A word whose opposite stands in its place in the source."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import compress, count
 
 from holdwater.evidence.alignment import Alignment
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.lexicon import look_up
 from holdwater.evidence.rules.polarity.pairing import Pairing, neighbours, positions
+from holdwater.lang import Language
 from holdwater.text.clauses import Clause
 from holdwater.text.passage import Passage
 from holdwater.text.sources import Source
 
-_EXCUSES = ("both_said", "negated", "turned", "agrees_elsewhere", "function_word", "also_there")
+_EXCUSES = ("both_said", "negated", "turned", "agrees_elsewhere", "function_word", "also_there", "indirect")
 
 
 def contraries(alignment: Alignment, passages: Iterable[Source]) -> dict[int, frozenset[str]]:
@@ -19,14 +21,22 @@ def contraries(alignment: Alignment, passages: Iterable[Source]) -> dict[int, fr
     sentence, language = alignment.sentence, alignment.sentence.language
     terms = frozenset[str]().union(*(passage.terms for passage in passages))
     listed = compress(count(), map(language.related.__contains__, sentence.stems))
-    found = {}
+    found, unused = {}, terms - alignment.said
     bounds = {value.first - 1 for value in sentence.values if value.is_limit}  # they have their own rule
-    for index in sorted({*alignment.words, *listed} - sentence.in_values - bounds):
+    idioms = {
+        i for _, start, end in language.phrases("idioms").find(sentence.keys) for i in range(start, end)
+    }
+    for index in sorted({*alignment.words, *listed} - sentence.in_values - bounds - idioms):
         # A two-word term decides for both its words: "đóng cửa" has other opposites than "đóng".
         for term in alignment.terms_at(index):
             if not (opposites := look_up(language, term).opposites).isdisjoint(terms):
                 found[index] = opposites
                 break
+        else:
+            if index in alignment.nearness and (
+                indirect := _indirect(language, sentence.stems[index]) & unused
+            ):
+                found[index] = indirect
     for index in compress(count(), map(language.words("lessening").__contains__, sentence.keys[:-1])):
         # "Less steady" is the opposite of "steadier".
         comparatives = {
@@ -35,6 +45,17 @@ def contraries(alignment: Alignment, passages: Iterable[Source]) -> dict[int, fr
         if not comparatives.isdisjoint(terms):
             found[index] = found.get(index, frozenset()) | comparatives
     return found
+
+
+@lru_cache(maxsize=20_000)
+def _indirect(language: Language, stem: str) -> frozenset[str]:
+    """The opposites of its synonyms, and the synonyms of its opposites: "diminish" for "grow"."""
+    entry = look_up(language, stem)
+    of_synonyms = (look_up(language, form).listed_opposites for form in entry.forms[1:5])
+    of_opposites = (
+        look_up(language, other).forms for other in sorted(entry.opposites - set(entry.prefixed))[:8]
+    )
+    return frozenset[str]().union(*of_synonyms, *of_opposites).difference(entry.forms)
 
 
 def opposed_words(
@@ -140,6 +161,16 @@ def _signals(pairing: Pairing, index: int, place: int, share: float) -> dict[str
         "both_said": other in sentence.stems,
         "opposite_said": other in alignment.said,
         "listed": any(terms.intersection((other, *passage.pairs[place : place + 1])) for terms in listed),
+        "indirect": all(
+            look_up(sentence.language, term).opposites.isdisjoint((other, *passage.pairs[place : place + 1]))
+            for term in alignment.terms_at(index)
+        )
+        and index in alignment.nearness
+        and sentence.keys[index] not in sentence.language.words("lessening"),
+        "same_next": sentence.stems[index + 1 : index + 2] == passage.stems[place + 1 : place + 2],
+        "same_previous": sentence.stems[index - 1] == passage.stems[place - 1],
+        "unlike_phrase": sentence.language.name_by_syllable
+        and _term_at(sentence, index) == (index, index + 1),
         "function_word": not sentence.is_content[index] or not passage.is_content[place],
         "same_class": look_up(sentence.language, stem).word_class
         == look_up(passage.language, other).word_class,
