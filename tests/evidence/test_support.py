@@ -201,3 +201,7 @@ def test_what_only_strict_fails_is_a_warning_at_the_default(support_row):
     ]
     assert results[0].passed >= results[1].passed >= results[2].passed
     assert results[2].passed or results[1].findings
+
+
+def test_a_fact_after_a_sign_off_is_still_checked():
+    assert not hw.validate("Best regards,\nMara\n\nRefunds take 9 business days", RETURNS)

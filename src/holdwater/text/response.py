@@ -16,7 +16,7 @@ from holdwater.text.lazy import lazy
 from holdwater.text.markdown import blanked, layout, without_inline_markup
 from holdwater.text.passage import Passage
 from holdwater.text.prose import Piece, language_of, read_prose
-from holdwater.text.roles import claim_clauses
+from holdwater.text.roles import claim_clauses, is_signature
 from holdwater.text.span import Span
 from holdwater.text.values import Value
 
@@ -206,12 +206,13 @@ class Response:
         return entries
 
     def _find_claims(self, source_entries: set[int]) -> None:
-        abstained = False
+        abstained = signs = False
         for index, sentence in enumerate(self.sentences):
             sentence.text = sentence.span.of(self.text)
+            signs = is_signature(sentence, after_signature=signs)
             is_heading = sentence.block.kind in ("heading", "header") or index in source_entries
             claims, sentence.abstains = claim_clauses(
-                sentence, is_heading=is_heading, after_abstention=abstained
+                sentence, is_heading=is_heading or signs, after_abstention=abstained
             )
             sentence.claims = tuple(
                 c

@@ -16,7 +16,7 @@ def claim_clauses(
 ) -> tuple[tuple[Clause, ...], bool]:
     """The clauses that state something, and whether the sentence admits to not knowing something."""
     final = next((key for key in reversed(sentence.keys) if key not in _CLOSERS and key.isascii()), "")
-    if is_heading or _is_a_signature(sentence) or (final == "?" and sentence.keys[-1] != '"'):
+    if is_heading or (final == "?" and sentence.keys[-1] != '"'):
         return (), False
     language = sentence.language
     claims: list[Clause] = []
@@ -55,12 +55,13 @@ def claim_clauses(
     return tuple(claims), abstains
 
 
-def _is_a_signature(line: Passage) -> bool:
-    """ "Best regards, the support team", on one line or on two."""
-    if len(line.keys) > _LONGEST_SIGNATURE:
+def is_signature(line: Passage, *, after_signature: bool) -> bool:
+    """ "Best regards," and the name or team on the lines under it."""
+    if len(line.keys) > _LONGEST_SIGNATURE or line.in_values:
         return False
     end = line.skip("sign_offs", 0)
-    return bool(end) and line.key(end) in (",", "") and not line.has("auxiliaries") and not line.in_values
+    is_a_name = after_signature and line.keys[-1] not in ".!"
+    return (is_a_name or (end > 0 and line.key(end) in (",", ""))) and not line.has("auxiliaries")
 
 
 def _depends_on_courtesy(sentence: Passage, clause: Clause) -> bool:
