@@ -43,7 +43,6 @@ def corrected_line(
     labels: Sequence[bool],
     weights: Sequence[float],
     trees: int,
-    directions: Sequence[int] = (),
 ) -> dict[str, Any]:
     """The data of a `CorrectedLine`."""
     # One imagined case of each label keeps a rare kind from having only one.
@@ -52,8 +51,7 @@ def corrected_line(
     fitted = {"weights": [round(float(w), 3) for w in (*line.coef_[0], *line.intercept_)], "trees": []}
     if trees and len(rows) >= _LEAST_FOR_TREES:
         data = lightgbm.Dataset(rows, labels, weight=weights, init_score=line.decision_function(rows))
-        options = BOOSTING | CORRECTING | {"monotone_constraints": list(directions)}
-        fitted["trees"] = plain_trees(lightgbm.train(options, data, trees))
+        fitted["trees"] = plain_trees(lightgbm.train(BOOSTING | CORRECTING, data, trees))
     return fitted
 
 

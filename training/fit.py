@@ -79,7 +79,7 @@ def _scorer(
         "features": [*FEATURES, *WORD_FEATURES],
         "scale": scales.scale([e for _, e in own], risks, scales.GOOD_ANSWERS_FAILED),
         "judged_scale": scales.scale(judged, judged_risks, scales.GOOD_ANSWERS_FAILED_WITH_A_JUDGE),
-        "with_judge": {"sentence": of_sentences, **lines},
+        "with_judge": of_sentences | lines,
         **fits[without].plain,
     }
     return {"version": hashlib.sha256(json.dumps(scorer).encode()).hexdigest()[:8], **scorer}

@@ -11,20 +11,34 @@ import holdwater as hw
 from holdwater.consistency.claims import claim_sentences
 from holdwater.consistency.judging import claims_in_doubt
 from holdwater.consistency.pairs import related_pairs, statements_in
-from holdwater.evidence.judge import Judge, Pair, opinions
+from holdwater.evidence.judge import Judge, Opinion, Pair, opinions
 from holdwater.evidence.scorer import Assessment
-from holdwater.evidence.second_opinion import JUDGED_FEATURES, foreign_row, is_in_doubt, judged_row, rescaled
 from holdwater.evidence.trees import CorrectedLine
+from holdwater.evidence.weighing import foreign_row, is_in_doubt, judged_rows, reassessed
 from training.boosting import corrected_line, fold_of
 from training.examples import Example
 from training.rows import read
 
-TREES = 50
-WEIGHTS = {"ragtruth": (1.2, 3.6), "vihallu": (0.4, 0.8), "wice": (0.6, 1.2), "summedits": (0.5, 1.5)}
-"""Of a right and of a wrong sentence."""
-CHAT_WEIGHTS = (2.0, 1.5)
+TREES = 25
+WEIGHTS = {
+    "addition": {
+        "ragtruth": (1.2, 6),
+        "vihallu": (1.5, 1),
+        "wice": (4, 2),
+        "summedits": (0.7, 1.7),
+        "": (2, 1.3),
+    },
+    "conflict": {
+        "ragtruth": (1.2, 4),
+        "vihallu": (1.5, 1),
+        "wice": (4, 1.5),
+        "summedits": (0.7, 2),
+        "": (2, 1.7),
+    },
+}
+"""Of a right and of a wrong sentence, by set; the last are for the chat sets."""
 FOREIGN_WEIGHTS = (2.0, 2.0)
-PAIR_WEIGHTS = (1.0, 1.3)
+PAIR_WEIGHTS = (1.0, 1.5)
 CLEAN_PAIR_WEIGHT = 4.0
 """For claims of a good answer. There, a false alarm blocks the answer."""
 
@@ -41,32 +55,37 @@ class Doubted(NamedTuple):
 
     example: int
     clauses: slice
-    features: list[float]
+    rows: dict[str, list[float]]
+    risk: float
+    opinion: Opinion
 
 
-def line(cases: Sequence[Case], trees: int = 0, directions: Sequence[int] = ()) -> dict[str, Any]:
+def line(cases: Sequence[Case], trees: int = 0) -> dict[str, Any]:
     rows, labels, weights, _ = zip(*cases, strict=True)
-    return corrected_line(np.array(rows, dtype=float), labels, weights, trees, directions)
+    return corrected_line(np.array(rows, dtype=float), labels, weights, trees)
 
 
 def weigh_sentences(
     data: Sequence[Example], assessed: Sequence[list[Assessment]], judge: Judge
 ) -> tuple[dict[str, Any], list[list[float]]]:
-    """The model, and the risks of each example's clauses from one that has not seen its source."""
+    """The two models, and the risks of each example's clauses from ones that have not seen its source."""
     asked = [(n, *found) for n, e in enumerate(data) for found in _in_doubt(e, assessed[n])]
     heard = opinions(judge, (pair for *_, pair in asked))
-    doubted = [Doubted(n, where, judged_row(clauses, heard[pair])) for n, where, clauses, pair in asked]
-    cases = [c for n, own in groupby(doubted, key=lambda d: d.example) for c in _cases(data[n], list(own))]
-    directions = list(JUDGED_FEATURES.values())
-    models = [
-        CorrectedLine(line([c for c in cases if fold_of(c.group, 4, "judge") != fold], TREES, directions))
-        for fold in range(4)
+    doubted = [
+        Doubted(n, where, judged_rows(clauses, heard[pair]), max(a.risk for _, a in clauses), heard[pair])
+        for n, where, clauses, pair in asked
     ]
-    risks = [[assessment.risk for assessment in own] for own in assessed]
-    for n, where, features in doubted:
-        odds = models[fold_of(data[n].row["group"], 4, "judge")].predict(features)
-        risks[n][where] = rescaled(risks[n][where], odds)
-    return line(cases, TREES, directions), risks
+    cases = [c for n, own in groupby(doubted, key=lambda d: d.example) for c in _cases(data[n], list(own))]
+
+    def fitted(without: int | None) -> dict[str, Any]:
+        kept = [(kind, case) for kind, case in cases if fold_of(case.group, 4, "judge") != without]
+        return {name: line([case for kind, case in kept if kind == name], TREES) for name in WEIGHTS}
+
+    models = [{name: CorrectedLine(model) for name, model in fitted(fold).items()} for fold in range(4)]
+    found = [list(own) for own in assessed]
+    for n, where, rows, *_ in doubted:
+        found[n][where] = reassessed(found[n][where], rows, models[fold_of(data[n].row["group"], 4, "judge")])
+    return fitted(None), [[assessment.risk for assessment in own] for own in found]
 
 
 def _in_doubt(example: Example, assessed: list[Assessment]) -> Iterator[tuple[slice, list[Any], Pair]]:
@@ -78,18 +97,32 @@ def _in_doubt(example: Example, assessed: list[Assessment]) -> Iterator[tuple[sl
         start += len(clauses)
 
 
-def _cases(example: Example, doubted: list[Doubted]) -> Iterator[Case]:
+def _cases(example: Example, doubted: list[Doubted]) -> Iterator[tuple[str, Case]]:
+    """A right sentence is a case for both models, and a wrong one for that of its fault."""
     row = example.row
-    weights = WEIGHTS.get(row["set"], CHAT_WEIGHTS)
+
+    def case(kind: str, sentence: Doubted, *, is_wrong: bool) -> tuple[str, Case]:
+        weights = WEIGHTS[kind].get(row["set"], WEIGHTS[kind][""])
+        return kind, Case(sentence.rows[kind], is_wrong, weights[is_wrong], row["group"])
+
     if row["label"] and not row["spans"]:
-        # Only the row is labelled. Unless a rule has found the fault, the least entailed sentence is blamed.
+        # Only the row is labelled. Unless a rule has found the fault, the most suspect sentence is blamed.
+        blamed = max(doubted, key=lambda sentence: sentence.risk - sentence.opinion.entailment)
         if not example.errors:
-            yield Case(min(d.features for d in doubted), True, weights[True], row["group"])
+            yield case(
+                "conflict" if blamed.opinion.contradiction > 0.5 else "addition", blamed, is_wrong=True
+            )
         return
-    for _, where, features in doubted:
-        is_wrong = any(example.is_wrong(clause.span) for clause in example.clauses[where])
-        if is_wrong or not example.twin:
-            yield Case(features, is_wrong, weights[is_wrong], row["group"])
+    for sentence in doubted:
+        clauses = example.clauses[sentence.clauses]
+        types = {
+            s["type"]
+            for s in row["spans"] or ()
+            if any(c.span.overlaps(hw.Span(s["start"], s["end"])) for c in clauses)
+        }
+        kinds = {"conflict" if "conflict" in str(name).lower() else "addition" for name in types}
+        for kind in sorted(kinds) or ([] if example.twin else WEIGHTS):
+            yield case(kind, sentence, is_wrong=bool(kinds))
 
 
 def foreign_cases(data: Sequence[Example], judge: Judge) -> list[Case]:

@@ -23,9 +23,9 @@ WEIGHTS = {
     "short_checks": (4.0, 3.0),
     "ragtruth": (1.2, 3.2),
     "ragtruth_train": (0.25, 0.55),
-    "vihallu": (0.7, 1.5),
+    "vihallu": (0.7, 2.2),
     "wice": (0.7, 1.5),
-    "summedits": (0.25, 0.5),
+    "summedits": (0.25, 0.8),
 }
 """Of a right and of a wrong clause. Faults are rare in the public sets, and abound by design in ours."""
 CHAT_WEIGHTS = (2.0, 1.0)

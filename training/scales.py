@@ -12,7 +12,7 @@ from training.examples import Example
 CHAT_SETS = ("chat", "answers", "varied_answers")
 GOOD_ANSWERS_FAILED = {"lenient": 0.03, "balanced": 0.105}
 """The mean over the chat sets. The project's own answers reword and calculate more, and fail more often."""
-GOOD_ANSWERS_FAILED_WITH_A_JUDGE = {"lenient": 0.03, "balanced": 0.085}
+GOOD_ANSWERS_FAILED_WITH_A_JUDGE = {"lenient": 0.03, "balanced": 0.09}
 STRICT_FALSE_ALARMS = 0.19
 _CANDIDATES = np.arange(0.05, CERTAIN - 0.004, 0.005)
 

@@ -45,6 +45,7 @@ def test_a_field_is_held_to_its_own_record(context, response, words):
         (CARD, "Your autopay is on."),
         (PARK, "Campfires are banned at Elk Lake."),
         (PARK, "Cats are allowed, dogs are not."),
+        ({"status": "suspended", "reason": "card expired"}, "Your card has expired."),
         (DUTY, "The duty of 27 needs to be paid."),
     ],
 )

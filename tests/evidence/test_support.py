@@ -46,6 +46,7 @@ def test_each_kind_of_spelling_and_fault(support_case):
         (PLANS, "If you need more than 5 GB, go with Pro."),
         (PLANS, "Pro gives you 20 times the storage of Basic."),
         (PLANS, "Pro comes to $300 a year."),
+        ("Core costs $60 per month and has an annual deductible.", "The monthly cost of Core is $60."),
         (PLANS, TABLE.format("5 GB", "100 GB")),
         (DOI_TRA, "Bạn được đổi trả trong 7 ngày."),
         ("Ảnh phải có dung lượng nhỏ hơn 2 MB.", "Ảnh phải có dung lượng dưới 2 MB."),

@@ -43,11 +43,11 @@ def scored(examined: Examined, scorer: Scorer) -> Scored:
     clauses = [(measured, examined.doubts_in(measured)) for measured in examined.clauses]
     clauses = [(measured, doubts) for measured, doubts in clauses if not any(d.is_certain for d in doubts)]
     assessed = list(zip((measured for measured, _ in clauses), scorer.assess(clauses), strict=True))
-    faults = sorted([*certain, *(_fault(*item) for item in assessed)], key=lambda fault: fault[:2])
+    faults = sorted([*certain, *(fault_of(*item) for item in assessed)], key=lambda fault: fault[:2])
     return Scored(examined, faults, assessed, alignment.is_comparable, alignment.passages)
 
 
-def _fault(measured: Measured, assessment: Assessment) -> Fault:
+def fault_of(measured: Measured, assessment: Assessment) -> Fault:
     """It narrows to the doubted words, unless the rest of the clause lacks backing too."""
     sentence, doubt, risk = measured.alignment.sentence, assessment.doubt, round(assessment.risk, 4)
     is_mostly_new = 2 * len(measured.new_terms) >= sum(sentence.is_content[slice(*measured.clause)])

@@ -138,7 +138,7 @@ class Scorer:
 
     @lazy
     def with_judge(self) -> dict[str, CorrectedLine]:
-        """How a judge's opinion counts: on a "sentence", on a "foreign" one, and on a "pair" of claims."""
+        """How a judge's opinion counts: for an "addition", a "conflict", a "foreign" sentence, a "pair"."""
         return {name: CorrectedLine(data) for name, data in self._data["with_judge"].items()}
 
 

@@ -1,72 +1,14 @@
-"""Sentences in doubt are put to a judge, and its opinion is weighed with the scorer's."""
+"""Sentences in doubt are put to a judge."""
 
-from collections.abc import Sequence
-
-from holdwater.evidence.faults import Fault, Scored
+from holdwater.evidence.faults import Fault, Scored, fault_of
 from holdwater.evidence.judge import Judge, Opinion, Pair, opinions
 from holdwater.evidence.premises import Windows, claim_of, premise_of, text_of, windows_of
-from holdwater.evidence.scorer import FEATURES, LIKELIEST, Assessment, Scorer
-from holdwater.evidence.trees import logit, sigmoid
+from holdwater.evidence.scorer import LIKELIEST, Scorer
+from holdwater.evidence.trees import sigmoid
+from holdwater.evidence.weighing import Clauses, foreign_row, is_in_doubt, judged_rows, reassessed
 from holdwater.text.sources import Source
 
-# Each with the way in which it may move the risk: 1 only up, -1 only down, 0 either.
-_OPINION_FEATURES = {
-    "entailment": -1,
-    "contradiction": 1,
-    "unbacked": 1,
-    "doubted": 1,
-    "derived": 0,
-    "clauses": 0,
-}
-_SETTING = (
-    "in_top_three",
-    "from_field",
-    "syllabic",
-    "conversational",
-    "context_size",
-    "pairs_backed_elsewhere",
-)
-JUDGED_FEATURES = _OPINION_FEATURES | dict.fromkeys(("second_person", "values", "words", *_SETTING), 0)
-_PLACES = {name: list(FEATURES).index(name) for name in JUDGED_FEATURES if name in FEATURES}
-_IN_DOUBT = 0.28
-_IN_SOME_DOUBT = 0.08
-"""Enough in a chat answer, whose rewording hides conflicts from the rules, and in one that is soon read."""
-_FEW_SENTENCES = 3
 _BACKED = 0.5
-
-Clauses = Sequence[tuple[Sequence[float], Assessment]]
-"""The features and the assessment of each clause of a sentence."""
-
-
-def is_in_doubt(clauses: Clauses, sentences: int) -> bool:
-    is_cheap_or_reworded = sentences <= _FEW_SENTENCES or clauses[0][0][_PLACES["conversational"]] > 0
-    return max(a.risk for _, a in clauses) >= (_IN_SOME_DOUBT if is_cheap_or_reworded else _IN_DOUBT)
-
-
-def judged_row(clauses: Clauses, opinion: Opinion) -> list[float]:
-    """The `JUDGED_FEATURES`. A judge cannot do sums, so it matters whether a figure was worked out."""
-    doubted = max((assessment for _, assessment in clauses), key=lambda assessment: assessment.doubted)
-    return [
-        *map(logit, opinion),
-        logit(max(assessment.unbacked for _, assessment in clauses)),
-        logit(max(doubted.doubted, 0.02)),
-        doubted.doubt.signals.get("derived", 0) if doubted.doubt else 0,
-        min(len(clauses), 5),
-        max(features[_PLACES["second_person"]] for features, _ in clauses),
-        min(sum(features[_PLACES["values"]] for features, _ in clauses), 4),
-        min(sum(features[_PLACES["words"]] for features, _ in clauses), 30) / 10,
-        *(clauses[0][0][_PLACES[name]] for name in _SETTING),
-    ]
-
-
-def foreign_row(of_windows: Sequence[Opinion]) -> list[float]:
-    return [logit(max(chances)) for chances in zip(*of_windows, strict=True)]
-
-
-def rescaled(risks: Sequence[float], of_sentence: float) -> list[float]:
-    """The judge reads a whole sentence. Which of its clauses is to blame stays the scorer's to say."""
-    shift = of_sentence - logit(max(risks))
-    return [min(LIKELIEST, round(sigmoid(logit(risk) + shift), 4)) for risk in risks]
 
 
 def reconsidered(sentences: list[Scored], judge: Judge, scorer: Scorer) -> list[Scored]:
@@ -101,17 +43,13 @@ def _clauses(scored: Scored) -> Clauses:
 
 
 def _weighed(scored: Scored, opinion: Opinion, scorer: Scorer) -> Scored:
-    alignment = scored.examined.alignment
-    odds = scorer.with_judge["sentence"].predict(judged_row(_clauses(scored), opinion))
-    faults = [
-        fault._replace(
-            risk=risk,
-            contrary=alignment.best(alignment.sentence.clause_at(fault.first))
-            if _contradicts(opinion)
-            else None,
-        )
-        for fault, risk in zip(scored.faults, rescaled([f.risk for f in scored.faults], odds), strict=True)
-    ]
+    alignment, clauses = scored.examined.alignment, _clauses(scored)
+    assessments = reassessed([a for _, a in clauses], judged_rows(clauses, opinion), scorer.with_judge)
+    faults = []
+    for (measured, _), assessment in zip(scored.assessed, assessments, strict=True):
+        is_contradicted = _contradicts(opinion) and assessment.doubted >= _BACKED
+        contrary = alignment.best(measured.clause) or next(iter(scored.evidence), None)
+        faults.append(fault_of(measured, assessment)._replace(contrary=contrary if is_contradicted else None))
     return scored._replace(faults=faults)
 
 

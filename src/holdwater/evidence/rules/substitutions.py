@@ -52,12 +52,25 @@ def _other_state(alignment: Alignment, field: FieldSource) -> Doubt | None:
             is_stated
             and is_plain
             and own not in alignment.context.states
+            and not _is_said_of_something_else(alignment, first, last)
             and own not in _EARLIER.get(state, ())
         ):
             return Doubt("state", first, last, True, {}).against(
                 field, field.start, len(field.keys), "differs_in_words"
             )
     return None
+
+
+def _is_said_of_something_else(alignment: Alignment, first: int, last: int) -> bool:
+    """ "Your card has expired", where a field says "card expired" and the account is suspended."""
+    stems = alignment.sentence.stems
+    state, before = set(stems[first:last]), set(stems[alignment.sentence.clause_at(first).first : first])
+    return any(
+        isinstance(field, FieldSource)
+        and state <= (said := field.content - field.label.content)
+        and said & before
+        for field in alignment.candidates
+    )
 
 
 def _in_field(alignment: Alignment, field: FieldSource) -> Doubt | None:

@@ -9,7 +9,7 @@ from holdwater.evidence.rules.figures.figure import Figure, Spot, is_given
 from holdwater.evidence.rules.figures.scaling import is_scaled
 from holdwater.text.passage import Passage
 from holdwater.text.values import Reading, Value, agree
-from holdwater.text.values.model import CALENDAR, DAYS, NUMBER, ORDINAL, PERCENT
+from holdwater.text.values.model import CALENDAR, DAYS, NUMBER, ORDINAL, PERCENT, PERIOD
 
 _CONVINCING = 1.5
 """A derivation this surprising is seldom chance."""
@@ -73,6 +73,8 @@ def _is_said_otherwise(figure: Figure) -> bool:
             v.kind == DAYS and not agree(value, v) and _is_negative(p) != _is_negative(sentence)
             for p, v in found
         )
+    if value.kind == PERIOD and any(v.per == value.amount for p in alignment.passages for v in p.values):
+        return True  # "monthly cost" for "$60 per month"
     is_nothing = value.numerals == (0,)  # "$0" for "free"
     return is_nothing and any(map(_is_negative, alignment.passages))
 
@@ -248,7 +250,10 @@ def _replaces_verbatim(figure: Figure, slot: _Slot, signals: dict[str, float]) -
     """Whether the clause is the source's own, with only the value changed."""
     if slot.rival is None or not slot.is_clear or slot.wording < 1 or signals["inside"] or signals["denied"]:
         return False
-    if signals["derived"] and (signals["cue"] or signals["figures_asked"] or signals["convincing"]):
+    is_a_share = signals["ratio"] and not signals["same_unit"]
+    if signals["derived"] and (
+        signals["cue"] or signals["figures_asked"] or signals["convincing"] or is_a_share
+    ):
         return False
     passage, other = slot.rival
     # A figure from the question is the user's own, unless the answer passes it off as the source's.
