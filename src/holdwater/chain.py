@@ -124,6 +124,14 @@ class ValidatorChain:
                     yield item.model_copy(update={"severity": severity})
 
 
+def rebuilt(chain: ValidatorChain, change: Callable[[Link], Link]) -> ValidatorChain:
+    """A chain like this one, with each link changed, also those of the chains inside it."""
+    links = (
+        rebuilt(link, change) if isinstance(link, ValidatorChain) else change(link) for link in chain.links
+    )
+    return ValidatorChain(links, settings=chain._settings)
+
+
 def framings(chain: ValidatorChain) -> Iterator[Framing]:
     for link in chain.links:
         if isinstance(link, ValidatorChain):

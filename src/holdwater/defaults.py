@@ -1,9 +1,11 @@
 """The default chain: the one place that lists the checks."""
 
+from dataclasses import replace
+
 from holdwater.chain import Link, ValidatorChain
 from holdwater.consistency import ConsistencyCheck
 from holdwater.evidence import SourceCheck, check_citations
-from holdwater.evidence.judge import Judge, checked_judge
+from holdwater.evidence.judge import Judge, Remembering, checked_judge
 from holdwater.guard.disclaimers import check_disclaimers
 from holdwater.guard.references import check_references
 from holdwater.results import ValidationResult
@@ -26,6 +28,13 @@ def default_chain(*, settings: Settings | None = None, judge: Judge | None = Non
         ],
         settings=settings,
     )
+
+
+def remembering(link: Link) -> Link:
+    """The link, with a judge that need not read a pair twice. A stream checks each sentence many times."""
+    if isinstance(link, SourceCheck | ConsistencyCheck) and link.judge is not None:
+        return replace(link, judge=Remembering(link.judge))
+    return link
 
 
 def as_chain(chain: "Link | None") -> ValidatorChain:

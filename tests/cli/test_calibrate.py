@@ -81,3 +81,14 @@ def test_a_threshold_takes_the_place_of_the_strictness():
     assert not hw.validate(GOOD[1], SOURCE, settings=hw.Settings(threshold=risk, strictness="lenient"))
     assert hw.validate(GOOD[1], SOURCE, settings=hw.Settings(threshold=risk + 0.001, strictness="strict"))
     assert not hw.validate(WRONG, SOURCE, settings=hw.Settings.from_env({"HOLDWATER_THRESHOLD": "0.99"}))
+
+
+def test_reversed_labels_are_pointed_out_and_no_threshold_is_advised(run):
+    _, said = run("calibrate", [(GOOD[0], True), (WRONG, False)])
+    assert "labels reversed" in said and "Set it" not in said
+
+
+def test_a_missing_label_column_is_named(tmp_path, capsys):
+    (tmp_path / "rows.csv").write_text("response,context,hallucinated\nIt is red.,It is red.,no\n")
+    assert main(["calibrate", str(tmp_path / "rows.csv")]) == 2
+    assert "has no label field" in capsys.readouterr().err

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 import holdwater as hw
-from holdwater.answering import AnswerPipeline, agenerate, astream
+from holdwater.answering import AnswerPipeline, agenerate, astream, stream
 
 CREWS = "Leave bulky items at the front gate by 6:30 am. Crews do not enter homes. Collection is free."
 INDOORS = "Our crews will come indoors for your sofa."
@@ -180,3 +180,11 @@ def test_the_async_entry_points_keep_it_off_the_event_loop(entry):
     judge = Scripted(AGREES)
     asyncio.run(entry(hw.default_chain(judge=judge)))
     assert judge.threads and threading.get_ident() not in judge.threads
+
+
+def test_a_stream_puts_no_pair_to_it_twice():
+    judge = Scripted(AGREES)
+    text = f"{INDOORS} Collection is free. Crews also haul rubble. Crews do not enter homes."
+    list(stream(text, CREWS, chain=hw.default_chain(judge=judge), on_fail="flag"))
+    pairs = [pair for call in judge.calls for pair in call]
+    assert len(pairs) == len(set(pairs)) >= 2

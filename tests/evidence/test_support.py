@@ -34,6 +34,13 @@ def test_each_kind_of_spelling_and_fault(support_case):
         (RETURNS, "Items can be returned within 30 days of delivery."),
         (RETURNS, "Everything except sale items can be returned within 30 days."),
         (RETURNS, "You can't return sale items."),
+        (f"{RETURNS} A receipt is required.", "You can't return items without a receipt."),
+        (f"{DOI_TRA} Cần có hóa đơn.", "Khách hàng không được đổi trả khi không có hóa đơn."),
+        (
+            "The store is open Monday to Friday. It is closed on weekends.",
+            "The store isn't open on Saturdays or Sundays.",
+        ),
+        ("To reset your password, open Settings and click Security.", "Open Settings and choose Security."),
         (RETURNS, "Refunds take 5 business days.\n\nSincerely,\nMara Voss, Customer Care"),
         (
             DOI_TRA,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from holdwater.answering.models import Reply
-from holdwater.chain import Framing, Link, framings, visible_span
-from holdwater.defaults import as_chain
+from holdwater.chain import Framing, Link, framings, rebuilt, visible_span
+from holdwater.defaults import as_chain, remembering
 from holdwater.errors import InputError
 from holdwater.grounding.blocks import has_grounding_marker, visible_block
 from holdwater.grounding.link import Bound, GroundingSpec
@@ -35,7 +35,7 @@ class Checking:
     def __init__(self, context: object, chain: "Link | GroundingSpec | None", question: str | None) -> None:
         if isinstance(chain, GroundingSpec):
             chain, context = chain.bind(context), None
-        self.chain = as_chain(chain)
+        self.chain = rebuilt(as_chain(chain), remembering)
         self.bound = next((link for link in framings(self.chain) if isinstance(link, Bound)), None)
         self.settings = settings = self.chain.settings
         self.context = Context.of(context, settings)

@@ -21,7 +21,7 @@ class Labelled(NamedTuple):
 
 def labelled_results(path: str, chain: ValidatorChain) -> Iterator[Labelled | None]:
     """`None` stands for a bad row, which has been reported."""
-    for row, result in results(path, chain):
+    for row, result in results(path, chain, labelled=True):
         task = row.fields.get("task")
         try:
             if result is None:

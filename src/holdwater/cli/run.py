@@ -15,6 +15,7 @@ from holdwater.views import printable
 
 PASSED, FAILED, BAD_INPUT = 0, 1, 2
 _COLUMNS = {**COLUMNS, "id": ("id",), "label": ("label",), "spans": ("spans",), "task": ("task",)}
+_LABEL_HINT = "; give true if something is unsupported, false for a good answer"
 _LAYOUT = Layout(
     _COLUMNS,
     {"response": "", "context": "; give null to skip the check against sources"},
@@ -27,10 +28,11 @@ def complain(message: str) -> None:
 
 
 def results(
-    path: str, chain: ValidatorChain, workers: int = 1
+    path: str, chain: ValidatorChain, workers: int = 1, *, labelled: bool = False
 ) -> Iterator[tuple[Row, ValidationResult | None]]:
     """Each row with its result, or with none if `row.error` says why it could not be checked."""
-    keyed = ((row, row.error or Job(*map(row.fields.get, Job._fields))) for row in read_rows(path, _LAYOUT))
+    layout = _LAYOUT._replace(required={**_LAYOUT.required, "label": _LABEL_HINT}) if labelled else _LAYOUT
+    keyed = ((row, row.error or Job(*map(row.fields.get, Job._fields))) for row in read_rows(path, layout))
     row = None
     for row, outcome in with_progress(outcomes(keyed, chain, workers)):
         yield (row._replace(error=outcome), None) if isinstance(outcome, str) else (row, outcome)

@@ -16,6 +16,22 @@ class Opinion(NamedTuple):
     contradiction: float
 
 
+class JudgeError(Exception):
+    """The caller's judge raised."""
+
+
+class Remembering:
+    """Asks a judge about each pair only once."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
+        self._heard: dict[Pair, Opinion] = {}
+
+    def __call__(self, pairs: list[Pair]) -> list[Opinion]:
+        self._heard |= opinions(self._judge, (pair for pair in pairs if pair not in self._heard))
+        return [self._heard[pair] for pair in pairs]
+
+
 def checked_judge(judge: Judge) -> Judge:
     if isinstance(judge, type) or not callable(judge):
         given = f"the class {judge.__name__}" if isinstance(judge, type) else type(judge).__name__
@@ -26,7 +42,12 @@ def checked_judge(judge: Judge) -> Judge:
 def opinions(judge: Judge, pairs: Iterable[Pair]) -> dict[Pair, Opinion]:
     """One call for all the pairs, each once; no call if there are none."""
     distinct = list(dict.fromkeys(pairs))
-    given: Any = judge(distinct.copy()) if distinct else ()
+    try:
+        given: Any = judge(distinct.copy()) if distinct else ()
+    except JudgeError:
+        raise
+    except Exception as error:
+        raise JudgeError(f"{type(error).__name__}: {error}") from error
     if isawaitable(given):
         getattr(given, "close", bool)()
         raise TypeError("a judge cannot be async")

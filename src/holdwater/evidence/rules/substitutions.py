@@ -123,7 +123,9 @@ def _in_prose(alignment: Alignment, clause: Clause) -> Doubt | None:
         return None
     # A lone syllable has too many meanings, and the words of a value have their own rules.
     is_a_syllable = sentence.language.name_by_syllable and last - first < 2
-    if is_a_syllable or place in passage.in_values or passage.skip("bounds", place):
+    # Another verb is how a rewording mostly differs: "choose Security" for "click Security".
+    is_a_verb = look_up(sentence.language, sentence.stems[first]).word_class == "v"
+    if is_a_syllable or is_a_verb or place in passage.in_values or passage.skip("bounds", place):
         return None
     after = sentence.stems[last] if last < len(sentence.stems) else "."
     signals = _of_words(alignment, first, passage, {passage.stems[place]}) | {

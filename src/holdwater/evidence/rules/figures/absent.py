@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.rules.figures.derivation import OPERATIONS, Derivation, derive
-from holdwater.evidence.rules.figures.figure import Figure, Spot, is_given
+from holdwater.evidence.rules.figures.figure import Figure, Spot, is_given, is_negative
 from holdwater.evidence.rules.figures.scaling import is_scaled
-from holdwater.text.passage import Passage
+from holdwater.evidence.rules.figures.totals import is_the_total_of_a_list
 from holdwater.text.values import Reading, Value, agree
 from holdwater.text.values.model import CALENDAR, DAYS, NUMBER, ORDINAL, PERCENT, PERIOD
 
@@ -34,6 +34,8 @@ class _Slot(NamedTuple):
 def absent(figure: Figure, others: Sequence[Figure], stated: Sequence[Value]) -> Doubt | None:
     """`others` are the figures around this one, and `stated` the values of those that are in order."""
     if _is_said_otherwise(figure) or _is_a_calendar_factor(figure):
+        return None
+    if figure.sentence.has("totals") and is_the_total_of_a_list(figure):
         return None
     slot = _slot(figure, others)
     if not slot.is_clear and _is_no_claim(figure, slot):
@@ -70,13 +72,13 @@ def _is_said_otherwise(figure: Figure) -> bool:
         other_days = value._replace(readings=(Reading(DAYS, ~int(value.amount) & 0b1111111),))
         found = alignment.context.values_like(other_days)
         return any(
-            v.kind == DAYS and not agree(value, v) and _is_negative(p) != _is_negative(sentence)
+            v.kind == DAYS and not agree(value, v) and is_negative(p) != is_negative(sentence)
             for p, v in found
         )
     if value.kind == PERIOD and any(v.per == value.amount for p in alignment.passages for v in p.values):
         return True  # "monthly cost" for "$60 per month"
     is_nothing = value.numerals == (0,)  # "$0" for "free"
-    return is_nothing and any(map(_is_negative, alignment.passages))
+    return is_nothing and any(map(is_negative, alignment.passages))
 
 
 def _is_a_calendar_factor(figure: Figure) -> bool:
@@ -91,10 +93,6 @@ def _is_a_calendar_factor(figure: Figure) -> bool:
         if any(rate.numerals == other.numerals for other in sentence.values)
         for period in _PERIODS
     )
-
-
-def _is_negative(passage: Passage) -> bool:
-    return passage.may_deny != passage.has("implicit_negatives")
 
 
 def _slot(figure: Figure, others: Sequence[Figure]) -> _Slot:

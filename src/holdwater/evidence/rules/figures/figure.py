@@ -155,6 +155,10 @@ def is_given(value: Value, figures: Iterable[Figure]) -> bool:
     return any(agree(figure.value, value) for figure in figures)
 
 
+def is_negative(passage: Passage) -> bool:
+    return passage.may_deny != passage.has("implicit_negatives")
+
+
 def _share_a_number(one: Value, other: Value) -> bool:
     numbers = set(map(abs, search_keys(one)))
     return (one.is_bare or other.is_bare) and not numbers.isdisjoint(map(abs, search_keys(other)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from holdwater.evidence.attachment import pull
 from holdwater.evidence.doubts import Doubt
 from holdwater.evidence.rules.figures.derivation import derive
-from holdwater.evidence.rules.figures.figure import Figure, Spot, is_given
+from holdwater.evidence.rules.figures.figure import Figure, Spot, is_given, is_negative
 from holdwater.evidence.rules.figures.scaling import is_scaled
 from holdwater.text.values import agree
 from holdwater.text.values.model import CALENDAR, DAYS, ORDINAL
@@ -23,6 +23,10 @@ def misplaced(figure: Figure, others: Sequence[Figure]) -> Doubt | None:
         and figure.sentence.has("conditions", *figure.clause)
     ):
         return None  # "if you need more than 5 GB, take Pro"
+    if figure.value.first in figure.sentence.denied and any(
+        is_negative(spot.passage) for spot in figure.matches
+    ):
+        return None  # "not open on Sundays" has the words of "open on weekdays", and says "closed on Sundays"
     rival_holds, rival, is_unused = _likeliest_rival(figure, others)
     if is_scaled(figure, rival.value, others):
         return None

@@ -1,5 +1,7 @@
 """A "not" that only one of two like clauses has."""
 
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from holdwater.evidence.doubts import Doubt
@@ -7,6 +9,7 @@ from holdwater.evidence.lexicon import look_up
 from holdwater.evidence.rules.polarity.pairing import Pairing, neighbours
 from holdwater.text.clauses import Clause
 from holdwater.text.passage import Passage
+from holdwater.text.values.model import DAYS
 
 LEAST_SHARED = 0.3
 _EXCUSES = (
@@ -41,7 +44,7 @@ def negation(pairing: Pairing) -> Doubt | None:
     is_narrow = is_added and all(
         sentence.keys[i] in sentence.language.words("narrow_negators") for i in own.negators
     )
-    if _is_of_another_record(pairing):
+    if _is_of_another_record(pairing) or _is_of_other_days(pairing) or _states_a_requirement(own):
         return None
     if is_added == bool(theirs.negators) and not (is_narrow and flipped):
         return None
@@ -63,6 +66,24 @@ def negation(pairing: Pairing) -> Doubt | None:
         signals["same_run"] = neighbours(sentence, min(flipped), passage, flipped[min(flipped)])
     doubt = Doubt("negation", *sentence.trimmed(pairing.clause), _is_certain(signals), signals)
     return doubt.against(passage, *passage.trimmed(pairing.other), message="differs_in_words")
+
+
+def _states_a_requirement(side: _Side) -> bool:
+    """ "You can't return items without a receipt" does not deny that items can be returned."""
+    passage, clause, negators = side.passage, side.clause, set(side.passage.denied.values())
+    if len(negators) < 2 or not side.negators:
+        return False
+    is_a_condition = passage.has("conditions", clause.first, clause.first + 2)
+    return is_a_condition or passage.has("lacking", max(clause.first, min(negators) + 1), clause.last)
+
+
+def _is_of_other_days(pairing: Pairing) -> bool:
+    """ "Not open on Sundays" is no denial of "open Monday to Friday"."""
+    own, theirs = (
+        reduce(or_, (int(value.amount) for value in passage.values if value.kind == DAYS), 0)
+        for passage in (pairing.sentence, pairing.passage)
+    )
+    return bool(own and theirs) and not own & theirs
 
 
 def _is_of_another_record(pairing: Pairing) -> bool:
