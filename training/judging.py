@@ -22,7 +22,7 @@ from training.rows import read
 TREES = 25
 WEIGHTS = {
     "addition": {
-        "ragtruth": (1.2, 6),
+        "ragtruth": (1.2, 7.5),
         "vihallu": (1.5, 1),
         "wice": (4, 2),
         "summedits": (0.7, 1.7),
@@ -37,7 +37,7 @@ WEIGHTS = {
     },
 }
 """Of a right and of a wrong sentence, by set; the last are for the chat sets."""
-FOREIGN_WEIGHTS = (2.0, 2.0)
+FOREIGN_WEIGHTS = (2.0, 1.1)
 PAIR_WEIGHTS = (1.0, 1.5)
 CLEAN_PAIR_WEIGHT = 4.0
 """For claims of a good answer. There, a false alarm blocks the answer."""

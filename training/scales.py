@@ -12,7 +12,7 @@ from training.examples import Example
 CHAT_SETS = ("chat", "answers", "varied_answers")
 GOOD_ANSWERS_FAILED = {"lenient": 0.03, "balanced": 0.105}
 """The mean over the chat sets. The project's own answers reword and calculate more, and fail more often."""
-GOOD_ANSWERS_FAILED_WITH_A_JUDGE = {"lenient": 0.03, "balanced": 0.09}
+GOOD_ANSWERS_FAILED_WITH_A_JUDGE = {"lenient": 0.03, "balanced": 0.1}
 STRICT_FALSE_ALARMS = 0.19
 _CANDIDATES = np.arange(0.05, CERTAIN - 0.004, 0.005)
 
@@ -37,7 +37,9 @@ def _thresholds(
     faulty, clean = fails[(sets == "ragtruth") & labels], fails[(sets == "ragtruth") & ~labels]
     f1 = 2 * faulty.sum(0) / (len(faulty) + faulty.sum(0) + clean.sum(0))
     smoothed = np.convolve(np.pad(f1, 6, mode="edge"), np.ones(13) / 13, mode="valid")
-    best = _CANDIDATES[np.argmax(smoothed * (clean.mean(0) <= STRICT_FALSE_ALARMS))]
+    smoothed *= clean.mean(0) <= STRICT_FALSE_ALARMS
+    # F1 is flat around its peak, so the peak's place is mostly chance. An audit wants the lower end.
+    best = min(_CANDIDATES[smoothed >= smoothed.max() - 0.015])
     thresholds["strict"] = min(best, thresholds["balanced"])
     return {level: round(float(threshold), 3) for level, threshold in thresholds.items()}
 

@@ -9,7 +9,7 @@ from holdwater.answering import AnswerPipeline, agenerate, astream, stream
 
 CREWS = "Leave bulky items at the front gate by 6:30 am. Crews do not enter homes. Collection is free."
 INDOORS = "Our crews will come indoors for your sofa."
-AGREES, DISAGREES, SILENT = (0.99, 0.001), (0.001, 0.99), (0.002, 0.002)
+AGREES, DISAGREES, SILENT = (0.99, 0.001), (0.001, 0.99), (0.0005, 0.002)
 FINAL = "In the final match, Izumi faced off against Anton Reeve. Izumi met Emil Sarro in the final match."
 
 

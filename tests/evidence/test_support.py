@@ -34,6 +34,12 @@ def test_each_kind_of_spelling_and_fault(support_case):
         (RETURNS, "Items can be returned within 30 days of delivery."),
         (RETURNS, "Everything except sale items can be returned within 30 days."),
         (RETURNS, "You can't return sale items."),
+        ("The pass is valid for seven days.", "The pass is valid for one week."),
+        ("The shop is open Monday to Sunday.", "The shop is open seven days a week."),
+        (
+            "Children under six eat free with an adult.",
+            "Trẻ em dưới sáu tuổi được ăn miễn phí khi đi cùng người lớn.",
+        ),
         (f"{RETURNS} A receipt is required.", "You can't return items without a receipt."),
         (f"{DOI_TRA} Cần có hóa đơn.", "Khách hàng không được đổi trả khi không có hóa đơn."),
         (
@@ -209,6 +215,12 @@ def test_what_only_strict_fails_is_a_warning_at_the_default(support_row):
     ]
     assert results[0].passed >= results[1].passed >= results[2].passed
     assert results[2].passed or results[1].findings
+
+
+@pytest.mark.parametrize("subject", ["Cửa hàng", "Ngân hàng", "Văn phòng"])
+def test_a_vietnamese_negation_is_not_lost_in_a_compound(subject):
+    assert not hw.validate(f"{subject} không nhận tiền mặt.", f"{subject} nhận tiền mặt.")
+    assert hw.validate("Hãng hàng không này nhận tiền mặt.", "Hãng này nhận tiền mặt.")
 
 
 def test_a_fact_after_a_sign_off_is_still_checked():

@@ -8,7 +8,7 @@ from holdwater.evidence.trees import sigmoid
 from holdwater.evidence.weighing import Clauses, foreign_row, is_in_doubt, judged_rows, reassessed
 from holdwater.text.sources import Source
 
-_BACKED = 0.5
+_LIKELY = 0.5
 
 
 def reconsidered(sentences: list[Scored], judge: Judge, scorer: Scorer) -> list[Scored]:
@@ -47,7 +47,7 @@ def _weighed(scored: Scored, opinion: Opinion, scorer: Scorer) -> Scored:
     assessments = reassessed([a for _, a in clauses], judged_rows(clauses, opinion), scorer.with_judge)
     faults = []
     for (measured, _), assessment in zip(scored.assessed, assessments, strict=True):
-        is_contradicted = _contradicts(opinion) and assessment.doubted >= _BACKED
+        is_contradicted = _contradicts(opinion) and assessment.doubted >= _LIKELY
         contrary = alignment.best(measured.clause) or next(iter(scored.evidence), None)
         faults.append(fault_of(measured, assessment)._replace(contrary=contrary if is_contradicted else None))
     return scored._replace(faults=faults)
@@ -56,7 +56,7 @@ def _weighed(scored: Scored, opinion: Opinion, scorer: Scorer) -> Scored:
 def _foreign(scored: Scored, read: Windows, own: list[Opinion], scorer: Scorer) -> Scored:
     """If only a part of the sources was read, a sentence that it does not back stays unchecked."""
     risk = min(LIKELIEST, round(sigmoid(scorer.with_judge["foreign"].predict(foreign_row(own))), 4))
-    is_backed = risk < _BACKED
+    is_backed = max(opinion.entailment for opinion in own) >= _LIKELY
     if not (is_backed or read.is_everything):
         return scored
     window, opinion = max(zip(read.windows, own, strict=True), key=lambda item: item[1][not is_backed])

@@ -16,6 +16,9 @@ _IN_SOME_DOUBT = 0.08
 """Enough in a chat answer, whose rewording hides conflicts from the rules, and in one that is soon read."""
 _FEW_SENTENCES = 3
 _LIKELY = 0.5
+_OF_VALUES = ("figure", "misplaced", "rate", "bound", "schedule")
+_YIELDING = 0.5
+"""A judge compares values worse than the rules do, so it lowers their log-odds by no more than this."""
 
 
 def is_in_doubt(clauses: Clauses, sentences: int) -> bool:
@@ -67,14 +70,19 @@ def reassessed(
         sigmoid(models["conflict"].predict(rows["conflict"])),
         max(a.doubted for a in assessments),
     )
-    return [
-        Assessment(
-            sigmoid(logit(a.unbacked) + shift),
-            conflict * (a.doubted / likeliest if likeliest >= _LIKELY else 1),
-            a.doubt if likeliest >= _LIKELY else None,
+    found = []
+    for a in assessments:
+        doubted, doubt = (
+            (conflict * a.doubted / likeliest, a.doubt) if likeliest >= _LIKELY else (conflict, None)
         )
-        for a in assessments
-    ]
+        if (
+            a.doubt
+            and a.doubt.kind in _OF_VALUES
+            and (own := sigmoid(logit(a.doubted) - _YIELDING)) > doubted
+        ):
+            doubted, doubt = own, a.doubt
+        found.append(Assessment(sigmoid(logit(a.unbacked) + shift), doubted, doubt))
+    return found
 
 
 def foreign_row(of_windows: Sequence[Opinion]) -> list[float]:

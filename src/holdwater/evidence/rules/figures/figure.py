@@ -54,7 +54,9 @@ class Figure:
         found = self._agreeing(self.alignment.candidates)
         for passage, other in self.alignment.context.values_like(value):
             # In a language that we cannot read, units and months are lost and only the digits are left.
-            is_unread = OTHER in (self.sentence.language.code, passage.language.code)
+            # Between two that we can, a unit is often known in only one.
+            codes = {self.sentence.language.code, passage.language.code}
+            is_unread = OTHER in codes or (len(codes) > 1 and not passage.is_field)
             if agree(value, other) or (is_unread and _share_a_number(value, other)):
                 found.append(Spot(passage, other))
         return found

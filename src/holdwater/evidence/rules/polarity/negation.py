@@ -70,11 +70,12 @@ def negation(pairing: Pairing) -> Doubt | None:
 
 def _states_a_requirement(side: _Side) -> bool:
     """ "You can't return items without a receipt" does not deny that items can be returned."""
-    passage, clause, negators = side.passage, side.clause, set(side.passage.denied.values())
+    passage, negators = side.passage, sorted(set(side.passage.denied.values()))
     if len(negators) < 2 or not side.negators:
         return False
-    is_a_condition = passage.has("conditions", clause.first, clause.first + 2)
-    return is_a_condition or passage.has("lacking", max(clause.first, min(negators) + 1), clause.last)
+    openings = (passage.clause_at(negator).first for negator in negators)
+    is_a_condition = any(passage.has("conditions", first, first + 2) for first in openings)
+    return is_a_condition or passage.has("lacking", negators[0] + 1, side.clause.last)
 
 
 def _is_of_other_days(pairing: Pairing) -> bool:
