@@ -19,6 +19,8 @@ from holdwater.text.values import Value, search_keys
 
 _MOST_POSTINGS = 600
 """A search reads no more than this, from the rarest word on, so its cost does not grow with the context."""
+_COMMON = 200
+"""A word in more passages than this only ranks those that rarer words have found."""
 _NEAREST_VALUES = 24
 
 
@@ -107,7 +109,7 @@ class Context:
         room = _MOST_POSTINGS
         for size, stem in sorted([(len(self.postings[stem]), stem) for stem in self.postings.keys() & stems]):
             weight = _rarity(size)
-            if size <= room or not scores:
+            if size <= min(room, _COMMON) or not scores:
                 for position in self.postings[stem][:_MOST_POSTINGS]:
                     scores[position] = scores.get(position, 0) + weight
                 room -= size
