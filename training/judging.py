@@ -33,6 +33,8 @@ WEIGHTS = {
         "vihallu": (1.5, 1),
         "wice": (4, 1.5),
         "summedits": (0.7, 2),
+        "short_answers": (2, 7),
+        "short_checks": (2, 7),
         "": (2, 1.7),
     },
 }

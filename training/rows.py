@@ -52,7 +52,7 @@ def is_judged(row: Row) -> bool:
     """Whether the row is among those that a judge is fitted and measured on. All would take hours."""
     if row["set"] == "varied_answers":
         return zlib.crc32(row["group"].encode()) % 3 == 0
-    return row["set"] not in ("answers", "short_checks", "ragtruth_train")
+    return row["set"] not in ("answers", "ragtruth_train")
 
 
 def _twin(text: str, fault: dict[str, str]) -> Row:

@@ -188,3 +188,8 @@ def test_a_stream_puts_no_pair_to_it_twice():
     list(stream(text, CREWS, chain=hw.default_chain(judge=judge), on_fail="flag"))
     pairs = [pair for call in judge.calls for pair in call]
     assert len(pairs) == len(set(pairs)) >= 2
+
+
+@pytest.mark.parametrize(("response", "passes"), [("Alice hired Bob.", False), ("Bob hired Alice.", True)])
+def test_a_brief_answer_is_put_to_it_unless_it_is_copied(response, passes):
+    assert hw.validate(response, "Bob hired Alice.", judge=Scripted(DISAGREES)).passed is passes

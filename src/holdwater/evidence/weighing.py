@@ -15,6 +15,7 @@ _IN_DOUBT = 0.28
 _IN_SOME_DOUBT = 0.08
 """Enough in a chat answer, whose rewording hides conflicts from the rules, and in one that is soon read."""
 _FEW_SENTENCES = 3
+_BRIEFEST = 2
 _LIKELY = 0.5
 _OF_VALUES = ("figure", "misplaced", "rate", "bound", "schedule")
 _YIELDING = 0.5
@@ -22,6 +23,9 @@ _YIELDING = 0.5
 
 
 def is_in_doubt(clauses: Clauses, sentences: int) -> bool:
+    """In the briefest answers, whatever is not copied is: "Bob hired Alice" has all the right words."""
+    if sentences <= _BRIEFEST and any(features[_PLACE["pairs_backed"]] < 1 for features, _ in clauses):
+        return True
     is_cheap_or_reworded = sentences <= _FEW_SENTENCES or clauses[0][0][_PLACE["conversational"]] > 0
     return max(a.risk for _, a in clauses) >= (_IN_SOME_DOUBT if is_cheap_or_reworded else _IN_DOUBT)
 
@@ -39,6 +43,7 @@ def judged_rows(clauses: Clauses, opinion: Opinion) -> dict[str, list[float]]:
         is_derived,
         first[_PLACE["syllabic"]],
         min(total("words"), 30) / 10,
+        min(max(0, first[_PLACE["context_size"]] - 2.5), 1.5),
         max(0, first[_PLACE["context_size"]] - 4),
     ]
     setting = [
