@@ -27,7 +27,7 @@ def memory() -> Iterator[str]:
         for n in range(100_000)
     )
     for count, _ in enumerate(hw.validate_many(rows, progress=False), 1):
-        if count in (10_000, 100_000):
+        if count in (10_000, 50_000, 100_000):
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
             yield f"peak memory after {count:,} rows: {peak:.0f} MB"
 

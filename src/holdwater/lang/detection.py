@@ -16,7 +16,7 @@ _NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}\p{Common}]")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}]")
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def _vote(word: str) -> str:
     word = _AROUND.sub("", word[:40])
     key = fold(word)

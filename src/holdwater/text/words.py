@@ -60,7 +60,7 @@ TOKEN = regex.compile(
 _IS_LINK = regex.compile(f"{_URL}|{_ADDRESS}").fullmatch
 _IS_PHONE = regex.compile(_PHONE).fullmatch
 _SPACED_DIGITS = re.compile(r"[0-9)]\s[\d(]").search
-_REMEMBERED = 20_000
+_REMEMBERED = 50_000
 _PHONE_DIGITS = 9  # what the national and the international spelling have in common
 _NOT_A_QUANTITY = regex.compile(r"\d{12,}|0\d{3,}").fullmatch
 
