@@ -29,12 +29,10 @@ def reconsidered(sentences: list[Scored], judge: Judge, scorer: Scorer) -> list[
     found = list(sentences)
     for number, asked in pairs.items():
         scored, own = sentences[number], [heard[pair] for pair in asked]
-        if own:
-            found[number] = (
-                _foreign(scored, foreign[number], own, scorer)
-                if number in foreign
-                else _weighed(scored, own[0], scorer)
-            )
+        if number in foreign:
+            found[number] = _foreign(scored, foreign[number], own, scorer)
+        else:
+            found[number] = _weighed(scored, own[0], scorer)
     return found
 
 

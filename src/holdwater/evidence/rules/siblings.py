@@ -36,15 +36,12 @@ def _doubt(alignment: Alignment, clause: Clause, near: FieldSource) -> Doubt | N
         own = next((f for f in fields if f.record is subject.record and f.name != subject.name), None)
         if own is None:
             continue
-        telling = _words(own).difference(*(_words(f) for f in fields if _words(f) != _words(own))) or _words(
-            own
-        )
+        value, values = _words(own), list(map(_words, fields))
+        telling = value.difference(*(words for words in values if words != value)) or value
         if any(alignment.twin(index, telling) for index in alignment.words):
             continue
-        borrowed = [
-            word for f in fields if _words(f) <= said.keys() for word in sorted(_words(f) - own.record)
-        ]
-        opposed = [w for w in said if not look_up(sentence.language, w).opposites.isdisjoint(_words(own))]
+        borrowed = [word for words in values if words <= said.keys() for word in sorted(words - own.record)]
+        opposed = [w for w in said if not look_up(sentence.language, w).opposites.isdisjoint(value)]
         if borrowed or opposed:
             index = said[(borrowed or opposed)[0]]
             signals = {

@@ -44,9 +44,9 @@ def negation(pairing: Pairing) -> Doubt | None:
     is_narrow = is_added and all(
         sentence.keys[i] in sentence.language.words("narrow_negators") for i in own.negators
     )
-    if _is_of_another_record(pairing) or _is_of_other_days(pairing) or _states_a_requirement(own):
-        return None
     if is_added == bool(theirs.negators) and not (is_narrow and flipped):
+        return None
+    if _is_of_another_record(pairing) or _is_of_other_days(pairing) or _states_a_requirement(own):
         return None
     denier, affirmer = (own, theirs) if is_added else (theirs, own)
     of_scope = _of_scope(denier, affirmer)
