@@ -10,7 +10,7 @@ from benchmarks.intervals import shown
 from benchmarks.peers import PEERS
 from benchmarks.plot import plot
 from benchmarks.tables import table
-from holdwater.cli.scores import percent
+from holdwater._cli.scores import percent
 from training.rows import is_judged
 
 CHECKERS = [(checker, level) for checker, levels in LEVELS.items() for level in levels] + [

@@ -10,7 +10,7 @@ from statistics import mean
 from unittest.mock import patch
 
 from benchmarks.tables import table
-from holdwater.cli.scores import percent
+from holdwater._cli.scores import percent
 from holdwater.guard import KnownConcepts, classify_question, detect_hallucination, scan_question
 from training.rows import Row, read
 
@@ -78,7 +78,7 @@ def title_costs() -> str:
 
 def figures(folder: Path) -> Iterator[tuple[str, str]]:
     yield "titles", title_costs()
-    with patch("holdwater.guard.vocabulary._frequencies", list):
+    with patch("holdwater.guard._vocabulary._frequencies", list):
         without = [percent(mean(rows)) for _, rows in shares(folder)]
     measured = zip(shares(folder), without, strict=True)
     lines = ([name, str(len(rows)), core, percent(mean(rows))] for (name, rows), core in measured)

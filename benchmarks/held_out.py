@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import holdwater as hw
 from benchmarks.peers import PEERS
-from holdwater.cli.scores import characters, highest_risk
-from holdwater.consistency import ConsistencyCheck
-from holdwater.evidence import SourceCheck
-from holdwater.evidence.judge import Judge
-from holdwater.evidence.scorer import Scorer
+from holdwater._cli.scores import characters, highest_risk
+from holdwater._consistency import ConsistencyCheck
+from holdwater._evidence import SourceCheck
+from holdwater._evidence.judge import Judge
+from holdwater._evidence.scorer import Scorer
 from training.fit import FOLDS, fold, scorers
 from training.opinions import RememberingJudge
 from training.rows import Row, all_rows, is_judged, read

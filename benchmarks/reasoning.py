@@ -8,7 +8,7 @@ from statistics import mean
 
 import holdwater as hw
 from benchmarks.tables import table
-from holdwater.cli.scores import percent
+from holdwater._cli.scores import percent
 from training.rows import Row, read
 
 CALCULATOR_NOTE = re.compile(r"<<.*?>>")

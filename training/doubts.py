@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from holdwater.evidence.doubts import Doubt
-from holdwater.evidence.scorer import doubt_row
+from holdwater._evidence.doubts import Doubt
+from holdwater._evidence.scorer import doubt_row
 from training.boosting import corrected_line
 from training.examples import Example
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 import holdwater as hw
-from holdwater.evidence import check_sources
-from holdwater.evidence.doubts import Doubt
-from holdwater.evidence.examination import examine
-from holdwater.evidence.judge import Pair
-from holdwater.evidence.premises import claim_of, premise_of, text_of, windows_of
-from holdwater.evidence.suspects import WORD_FEATURES
+from holdwater._evidence import check_sources
+from holdwater._evidence.doubts import Doubt
+from holdwater._evidence.examination import examine
+from holdwater._evidence.judge import Pair
+from holdwater._evidence.premises import claim_of, premise_of, text_of, windows_of
+from holdwater._evidence.suspects import WORD_FEATURES
 from training.rows import Row, is_judged
 
 OTHER_CHECKS = hw.ValidatorChain(link for link in hw.default_chain().links if link != check_sources)

@@ -13,10 +13,10 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from holdwater.evidence.judge import Judge
-from holdwater.evidence.lexicon import DATA
-from holdwater.evidence.scorer import FEATURES, Assessment
-from holdwater.evidence.suspects import WORD_FEATURES
+from holdwater._evidence.judge import Judge
+from holdwater._evidence.lexicon import DATA
+from holdwater._evidence.scorer import FEATURES, Assessment
+from holdwater._evidence.suspects import WORD_FEATURES
 from training import judging, learning, scales
 from training.boosting import fold_of
 from training.examples import Example, examples

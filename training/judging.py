@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import holdwater as hw
-from holdwater.consistency.claims import claim_sentences
-from holdwater.consistency.judging import claims_in_doubt
-from holdwater.consistency.pairs import related_pairs, statements_in
-from holdwater.evidence.judge import Judge, Opinion, Pair, opinions
-from holdwater.evidence.scorer import Assessment
-from holdwater.evidence.trees import CorrectedLine
-from holdwater.evidence.weighing import foreign_row, is_in_doubt, judged_rows, reassessed
+from holdwater._consistency.claims import claim_sentences
+from holdwater._consistency.judging import claims_in_doubt
+from holdwater._consistency.pairs import related_pairs, statements_in
+from holdwater._evidence.judge import Judge, Opinion, Pair, opinions
+from holdwater._evidence.scorer import Assessment
+from holdwater._evidence.trees import CorrectedLine
+from holdwater._evidence.weighing import foreign_row, is_in_doubt, judged_rows, reassessed
 from training.boosting import corrected_line, fold_of
 from training.examples import Example
 from training.rows import read

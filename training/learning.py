@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from holdwater.evidence.scorer import FEATURES, Assessment, Weights, pooled
-from holdwater.evidence.suspects import WORD_FEATURES
+from holdwater._evidence.scorer import FEATURES, Assessment, Weights, pooled
+from holdwater._evidence.suspects import WORD_FEATURES
 from training.boosting import SEED, boosted, fold_of, plain_trees
 from training.doubts import doubt_models
 from training.examples import Clause, Example

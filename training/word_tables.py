@@ -1,4 +1,4 @@
-"""Build the word tables in src/holdwater/evidence/data.
+"""Build the word tables in src/holdwater/_evidence/data.
 
     python -m training.word_tables EVAL_FOLDER --wordnet /usr/share/wordnet
 
@@ -20,9 +20,9 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from holdwater.evidence.lexicon import DATA
-from holdwater.lang import load
-from holdwater.text.tokens import Tokens
+from holdwater._evidence.lexicon import DATA
+from holdwater._lang import load
+from holdwater._text.tokens import Tokens
 from training.rows import all_rows
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"  # the ONNX export of sentence-transformers/all-MiniLM-L6-v2

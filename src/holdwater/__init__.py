@@ -1,19 +1,19 @@
 """Check an LLM's response against its sources, on a CPU, in milliseconds, with no LLM call."""
 
-from holdwater.batch import RowResult, Summary, findings_table, summarize, validate_many
-from holdwater.chain import ValidatorChain
-from holdwater.consistency import (
+from holdwater._batch import RowResult, Summary, findings_table, summarize, validate_many
+from holdwater._chain import ValidatorChain
+from holdwater._consistency import (
     ConsistencyChecker,
     check_kb_consistency,
     check_pairwise_consistency,
     extract_claims,
 )
-from holdwater.defaults import default_chain, validate
-from holdwater.errors import InputError
-from holdwater.metrics import ValidationMetrics
-from holdwater.results import Claim, Evidence, Finding, SentenceResult, ValidationResult
-from holdwater.settings import Settings
-from holdwater.steps import (
+from holdwater._defaults import default_chain, validate
+from holdwater._errors import InputError
+from holdwater._metrics import ValidationMetrics
+from holdwater._results import Claim, Evidence, Finding, SentenceResult, ValidationResult
+from holdwater._settings import Settings
+from holdwater._steps import (
     Step,
     StepDetector,
     StepValidationResult,
@@ -23,10 +23,10 @@ from holdwater.steps import (
     validate_all_steps,
     validate_step,
 )
-from holdwater.text.context import Context
-from holdwater.text.documents import Document
-from holdwater.text.response import Response
-from holdwater.text.span import Span
+from holdwater._text.context import Context
+from holdwater._text.documents import Document
+from holdwater._text.response import Response
+from holdwater._text.span import Span
 
 __all__ = [
     "Claim",

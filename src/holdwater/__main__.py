@@ -1,5 +1,5 @@
 import sys
 
-from holdwater.cli import main
+from holdwater._cli import main
 
 sys.exit(main())

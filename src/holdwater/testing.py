@@ -5,12 +5,12 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from holdwater.chain import Link
-from holdwater.defaults import as_chain
-from holdwater.errors import InputError
-from holdwater.results import Finding, ValidationResult
-from holdwater.settings import Severity
-from holdwater.views import marked_words
+from holdwater._chain import Link
+from holdwater._defaults import as_chain
+from holdwater._errors import InputError
+from holdwater._results import Finding, ValidationResult
+from holdwater._settings import Severity
+from holdwater._views import marked_words
 
 __all__ = ["ScriptedModel", "assert_finding", "assert_valid"]
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import holdwater as hw
-from holdwater.answering.pipeline.editing import without
-from holdwater.answering.pipeline.tone import with_plain_tone
+from holdwater.answering._pipeline.editing import without
+from holdwater.answering._pipeline.tone import with_plain_tone
 
 
 def cleaned(text):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from holdwater.chess import COACH
-from holdwater.chess.notation import same_move, same_position
+from holdwater.chess._notation import same_move, same_position
 from holdwater.grounding import validate_grounding
 
 FEN = "r1bqkb1r/pppp1ppp/2n2n2/4p1N1/2B1P3/8/PPPP1PPP/RNBQK2R"

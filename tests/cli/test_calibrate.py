@@ -3,8 +3,8 @@ import json
 import pytest
 
 import holdwater as hw
-from holdwater.cli import main
-from holdwater.cli.calibrate import Rate
+from holdwater._cli import main
+from holdwater._cli.calibrate import Rate
 
 SOURCE = "Parcels are delivered within three days. Returns are free."
 EXTRAS = (

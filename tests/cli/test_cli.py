@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from holdwater.batch import progress
-from holdwater.cli import main
+from holdwater._batch import progress
+from holdwater._cli import main
 
 GOOD = {"id": "a", "context": ["Vé giá 30.000 đồng.", "Hi; there"], "response": "Vé giá 30 nghìn đồng."}
 WRONG = {"id": "b", "context": ["Returns take 30 days."], "response": "Sure.\nReturns take 60 days."}

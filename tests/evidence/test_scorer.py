@@ -1,8 +1,8 @@
 import random
 
-from holdwater.evidence.lexicon import DATA
-from holdwater.evidence.scorer import shipped
-from holdwater.evidence.trees import Forest
+from holdwater._evidence.lexicon import DATA
+from holdwater._evidence.scorer import shipped
+from holdwater._evidence.trees import Forest
 
 
 def random_tree(rng, depth):

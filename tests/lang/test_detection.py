@@ -1,6 +1,6 @@
 import pytest
 
-from holdwater.lang import CODES, detect, fold, load
+from holdwater._lang import CODES, detect, fold, load
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import holdwater as hw
-from holdwater.cli import main
+from holdwater._cli import main
 
 pytestmark = [pytest.mark.heavy, pytest.mark.filterwarnings("default")]
 

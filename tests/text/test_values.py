@@ -1,7 +1,7 @@
 import pytest
 
 import holdwater as hw
-from holdwater.text.values import agree
+from holdwater._text.values import agree
 
 
 def values(text, language):

@@ -1,9 +1,9 @@
 """All that calls a model."""
 
-from holdwater.answering.loop import Answer, Attempt, agenerate, generate
-from holdwater.answering.models import CutOffError
-from holdwater.answering.pipeline import AnswerPipeline, PipelineAnswer
-from holdwater.answering.streaming import AsyncStream, Event, Stream, astream, stream
+from holdwater.answering._loop import Answer, Attempt, agenerate, generate
+from holdwater.answering._models import CutOffError
+from holdwater.answering._pipeline import AnswerPipeline, PipelineAnswer
+from holdwater.answering._streaming import AsyncStream, Event, Stream, astream, stream
 
 __all__ = [
     "Answer",

@@ -1,10 +1,10 @@
 """What is made up: unverified concepts and references, and detail that follows a disclaimer."""
 
-from holdwater.guard.concepts.entries import Concept
-from holdwater.guard.concepts.index import KnownConcepts
-from holdwater.guard.detection import HallucinationDetection, detect_hallucination
-from holdwater.guard.questions import Classification, classify_question
-from holdwater.guard.scanner import Scan, scan_question
+from holdwater.guard._concepts.entries import Concept
+from holdwater.guard._concepts.index import KnownConcepts
+from holdwater.guard._detection import HallucinationDetection, detect_hallucination
+from holdwater.guard._questions import Classification, classify_question
+from holdwater.guard._scanner import Scan, scan_question
 
 __all__ = [
     "Classification",

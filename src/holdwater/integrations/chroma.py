@@ -7,8 +7,8 @@ from functools import lru_cache
 from operator import mul
 from typing import Any
 
-from holdwater.errors import InputError
-from holdwater.text.documents import Document
+from holdwater._errors import InputError
+from holdwater._text.documents import Document
 
 __all__ = ["ChromaRetriever"]
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from holdwater.batch.rows import job_of
-from holdwater.chain import Link
-from holdwater.defaults import as_chain
-from holdwater.extras import needs
+from holdwater._batch.rows import job_of
+from holdwater._chain import Link
+from holdwater._defaults import as_chain
+from holdwater._extras import needs
 
 with needs("langchain"):
     from langchain_core.messages import BaseMessage

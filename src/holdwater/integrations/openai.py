@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Iterator
 from typing import TYPE_CHECKING, Any
 
+from holdwater._errors import InputError
+from holdwater._extras import needs
 from holdwater.answering import CutOffError
-from holdwater.errors import InputError
-from holdwater.extras import needs
 
 if TYPE_CHECKING:
     import openai

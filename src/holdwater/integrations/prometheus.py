@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from holdwater.errors import InputError
-from holdwater.extras import needs
-from holdwater.metrics import ValidationMetrics
+from holdwater._errors import InputError
+from holdwater._extras import needs
+from holdwater._metrics import ValidationMetrics
 
 with needs("prometheus"):
     from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily, Metric

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from holdwater.answering.checking import Checking
-from holdwater.answering.feedback import feedback
-from holdwater.answering.models import Reply
-from holdwater.chain import Link
-from holdwater.errors import InputError
-from holdwater.extras import needs
-from holdwater.grounding.link import GroundingSpec
+from holdwater._chain import Link
+from holdwater._errors import InputError
+from holdwater._extras import needs
+from holdwater.answering._checking import Checking
+from holdwater.answering._feedback import feedback
+from holdwater.answering._models import Reply
+from holdwater.grounding._link import GroundingSpec
 
 with needs("pydantic-ai"):
     from pydantic_ai import ModelRetry, RunContext

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from os import PathLike, fspath
 
-from holdwater.errors import InputError
-from holdwater.evidence.judge import Judge
-from holdwater.lang import detect
-from holdwater.nli.model import Model
+from holdwater._errors import InputError
+from holdwater._evidence.judge import Judge
+from holdwater._lang import detect
+from holdwater.nli._model import Model
 
 __all__ = ["Judge", "NliJudge"]
 

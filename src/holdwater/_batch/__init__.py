@@ -1,0 +1,6 @@
+"""Checking many responses."""
+
+from holdwater._batch.running import RowResult, validate_many
+from holdwater._batch.summary import Summary, findings_table, summarize
+
+__all__ = ["RowResult", "Summary", "findings_table", "summarize", "validate_many"]

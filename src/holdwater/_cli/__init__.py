@@ -1,0 +1,45 @@
+"""The `holdwater` command."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from holdwater._cli.arguments import SETTINGS, parser
+from holdwater._cli.run import BAD_INPUT, complain
+from holdwater._defaults import default_chain
+from holdwater._errors import InputError
+from holdwater._evidence.judge import Judge
+from holdwater._settings import Settings
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = vars(parser().parse_args(argv))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a console that cannot show a letter must not stop the run
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        chosen = {name: value for name in SETTINGS if (value := options.pop(name, None)) is not None}
+        settings = Settings(**chosen)
+        judge = _judge(options.pop("judge"), options.pop("judge_model"))
+        status: int = options.pop("command")(chain=default_chain(settings=settings, judge=judge), **options)
+        sys.stdout.flush()
+    except InputError as error:
+        complain(str(error))
+        return BAD_INPUT
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _judge(is_wanted: bool, model: str | None) -> Judge | None:
+    if not is_wanted and model is None:
+        return None
+    try:
+        from holdwater.nli import NliJudge
+    except ModuleNotFoundError as error:
+        raise InputError(f"--judge: {error}") from None
+    return NliJudge(model)

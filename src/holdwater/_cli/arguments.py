@@ -1,0 +1,89 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import get_args
+
+from holdwater._cli.calibrate import calibrate
+from holdwater._cli.check import check
+from holdwater._cli.evaluate import evaluate
+from holdwater._settings import Settings
+
+_CHOICES = {
+    "strictness": "how much doubt fails a response",
+    "citations": "whether each fact must cite a source",
+    "language": "the language of the responses",
+}
+SETTINGS = (*_CHOICES, "threshold")
+_FILE = "JSON Lines (plain or gzipped), JSON or CSV; standard input if it is - or left out"
+
+
+def parser() -> ArgumentParser:
+    main = ArgumentParser(prog="holdwater", description="Check LLM responses against their sources.")
+    main.add_argument("--version", action="version", version=f"holdwater {version('holdwater')}")
+    commands = main.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(name: str, command: Callable[..., int], summary: str, details: str) -> ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}. {details}")
+        sub.set_defaults(command=command)
+        _add_shared_options(sub)
+        return sub
+
+    checking = add(
+        "check",
+        check,
+        "show what is wrong with each response",
+        "Rows have response, context and, optionally, question and id. "
+        "Exits with 0 if all pass, 1 if some fail, 2 for bad input.",
+    )
+    checking.add_argument("--workers", type=int, default=1, metavar="N", help="check in N processes")
+    checking.add_argument("--html", metavar="PAGE", help="also write the findings as a web page")
+    evaluating = add(
+        "eval",
+        evaluate,
+        "measure accuracy on labelled rows",
+        "Rows also have label (true if something is unsupported) and, optionally, spans and task. "
+        "Exits with 2 for bad input.",
+    )
+    for sub in (checking, evaluating):
+        sub.add_argument(
+            "--threshold", type=float, metavar="RISK", help="the risk from which words are an error"
+        )
+    add(
+        "calibrate",
+        calibrate,
+        "choose the threshold for a false-alarm rate",
+        "Rows are those of eval. Exits with 1 if no threshold reaches the rate, 2 for bad input.",
+    ).add_argument(
+        "--false-alarms",
+        type=_share,
+        default=0.05,
+        metavar="RATE",
+        help="the share of good answers that may fail, as 0.05 or 5%% (default: 5%%)",
+    )
+    return main
+
+
+def _add_shared_options(sub: ArgumentParser) -> None:
+    sub.add_argument("path", nargs="?", default="-", metavar="FILE", help=_FILE)
+    sub.add_argument("--json", action="store_true", dest="as_json", help="print JSON, for programs")
+    for option, meaning in _CHOICES.items():
+        field = Settings.model_fields[option]
+        sub.add_argument(
+            f"--{option}", choices=get_args(field.annotation), help=f"{meaning} (default: {field.default})"
+        )
+    sub.add_argument(
+        "--judge", action="store_true", help="ask a small model about what is in doubt (the nli extra)"
+    )
+    sub.add_argument("--judge-model", metavar="MODEL", help="the same, with this model: a name or a folder")
+
+
+def _share(text: str) -> float:
+    try:
+        share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        share = 0
+    if not 0 < share < 1:
+        raise ArgumentTypeError(f"must be above 0 and below 1, such as 0.05 or 5%, not {text!r}")
+    return share

@@ -1,0 +1,184 @@
+"""Statements that are the same but for one thing: a value, a name, a "not" or an opposite."""
+
+from collections.abc import Iterator
+
+from holdwater._consistency.slots import Slot, names_clash, values_clash
+from holdwater._consistency.statements import Statement
+from holdwater._evidence.lexicon import look_up
+from holdwater._text.values import Value
+from holdwater._text.values.model import CALENDAR, NUMBER
+
+Frame = frozenset[object]
+
+
+def parallel_slots(statement: Statement) -> Iterator[Slot]:
+    terms, values = statement.terms, statement.values
+    background: Frame = statement.background | statement.denied_conditions
+    figures = [_term(value) for value in values]
+    whole = background.union(terms.values(), figures)
+    if len(whole) < 2 or not (statement.subject or len(whole) > len(figures)):
+        return
+
+    def without(first: int, last: int) -> Frame:
+        return background.union(figures, [term for index, term in terms.items() if not first <= index < last])
+
+    yield Slot(whole, "whole", statement, statement.first, statement.last)
+    for position, value in enumerate(values):
+        if value.first >= statement.first and not _is_condition(statement, value):
+            frame = background.union(terms.values(), figures[:position], figures[position + 1 :])
+            yield Slot((frame, "value"), "value", statement, *value.extent, value=value)
+    for member in statement.members:
+        if member.first > statement.first:
+            yield Slot(
+                (without(member.first, member.last), member.group),
+                "member",
+                statement,
+                member.first,
+                member.last,
+                member=member,
+            )
+    for first, last in statement.names:
+        if _is_single_valued(statement, first, last):
+            yield Slot((without(first, last), "name"), "name", statement, first, last)
+    for first, last in _polar_terms(statement):
+        yield Slot((without(first, last), "opposite"), "opposite", statement, first, last)
+
+
+def _term(value: Value) -> object:
+    return value.kind, round(value.amount, 6), value.bound if value.is_limit else ""
+
+
+def _is_condition(statement: Statement, value: Value) -> bool:
+    """Whether the value says when or for whom the statement holds: "orders over $50", "rose in 2023"."""
+    sentence = statement.sentence
+    if (
+        value.weak
+        and value.kind != NUMBER
+        and (
+            value.last < statement.last
+            and sentence.is_content[value.last]
+            and not sentence.language.name_by_syllable
+        )
+    ):
+        return True  # "the monthly fee"
+    is_in_subject = statement.verb is not None and statement.first < value.first < statement.verb
+    if is_in_subject or sentence.has("conditions", sentence.clause_at(value.first).first, value.first):
+        return True
+    is_time = value.readings[-1].kind in CALENDAR or value.kind in CALENDAR
+    # "Costs $5 on Monday" and "costs $5 on Friday" both hold, and so do "won in 1997" and "won in 1999".
+    has_other_value = any(
+        other is not value and other.readings[-1].kind not in CALENDAR for other in statement.values
+    )
+    return is_time and (
+        has_other_value
+        or not sentence.has("scheduling", statement.first, statement.last)
+        or sentence.has("repeatable", statement.first, statement.last)
+    )
+
+
+def _is_single_valued(statement: Statement, first: int, last: int) -> bool:
+    """ "Was born in X", "the captain is X", "X won the final"; but not "accepts X"."""
+    sentence = statement.sentence
+    words = sentence.language.words
+    if first == statement.first:
+        return sentence.skip("sole_roles", last) > 0
+    if sentence.has("single_valued", max(statement.first, first - 5), first):
+        return True
+    before = first - 1 - (sentence.key(first - 1) in words("not_names"))  # past "Mr" or "bà"
+    return (
+        sentence.key(before) in words("copulas")
+        and last == statement.last
+        and sentence.has("sole_titles", statement.first, first)
+    )
+
+
+def _polar_terms(statement: Statement) -> Iterator[tuple[int, int]]:
+    """The words of the predicate that have opposites. "The north gate" is only another gate."""
+    sentence = statement.sentence
+    language = sentence.language
+    for index in statement.terms:
+        if index <= statement.first or (statement.verb is not None and index < statement.verb):
+            continue
+        for term, end in (
+            ((sentence.pairs[index : index + 1] or [""])[0], index + 2),
+            (sentence.stems[index], index + 1),
+        ):
+            if term in language.contraries or (
+                end == index + 1
+                and sentence.keys[index].startswith(tuple(language.words("negative_prefixes")))
+            ):
+                yield index, end
+                break
+        else:
+            if look_up(language, sentence.stems[index]).word_class == "a" and index == statement.last - 1:
+                yield index, index + 1
+
+
+def clash(one: Slot, other: Slot) -> bool:
+    """Whether two slots with the same key cannot both be filled as they are."""
+    first, second = one.statement, other.statement
+    if first.tense != second.tense and not first.sentence.language.name_by_syllable:
+        return False
+    if one.rule == "whole":
+        return (
+            first.is_denied != second.is_denied
+            and _values_match(first, second)
+            and _same_order(first, second)
+        )
+    if one.rule == "opposite":
+        return (
+            _are_opposites(one, other)
+            and not (first.is_denied or second.is_denied)
+            and _same_order(first, second)
+        )
+    if first.is_denied or second.is_denied or second.adds:
+        return False
+    if one.value and other.value:
+        return values_clash(one.value, other.value) and _same_order(first, second)
+    if one.member and other.member:
+        return one.member.excludes(other.member) and not first.sentence.has(
+            "many_valued", first.first, first.last
+        )
+    return names_clash(one, other)
+
+
+def _values_match(one: Statement, other: Statement) -> bool:
+    return list(map(_term, one.values)) == list(map(_term, other.values))
+
+
+def _same_order(one: Statement, other: Statement) -> bool:
+    """ "A is bigger than B" and "B is smaller than A" have the same words, in other roles."""
+    if (
+        one.verb is None
+        or other.verb is None
+        or one.is_anaphoric
+        or other.is_anaphoric
+        or not (one.subject and other.subject)
+    ):
+        names = [[s.sentence.stems[first] for first, _ in s.names] for s in (one, other)]
+        return names[0] == names[1] or set(names[0]) != set(names[1])
+    return one.subject <= other.subject or other.subject <= one.subject
+
+
+def _are_opposites(one: Slot, other: Slot) -> bool:
+    sentence = one.statement.sentence
+    term, other_term = "".join(one.words), "".join(other.words)
+    if sentence.has("able", one.statement.first, one.first) or other.statement.adds:
+        return False  # "prices can rise", "prices can fall"
+    is_attribute = (
+        not sentence.language.name_by_syllable
+        and one.first != one.statement.verb
+        and any(sentence.is_content[one.last : one.last + 1])
+        and one.last not in sentence.in_values
+    )
+    is_opposite = (
+        other_term in sentence.language.contraries.get(term, ())
+        or other_term in look_up(sentence.language, term).prefixed
+    )
+    return is_opposite and not is_attribute
+
+
+def repeats(one: Statement, other: Statement) -> bool:
+    """Whether two statements with the same terms and values say the same, in different claims."""
+    is_alike = (one.is_denied, one.tense) == (other.is_denied, other.tense) and _same_order(one, other)
+    return is_alike and one.claim != other.claim and _values_match(one, other)

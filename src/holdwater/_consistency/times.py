@@ -1,0 +1,48 @@
+"""When a statement says that something happened."""
+
+from holdwater._consistency.statements import Statement, dates_back
+from holdwater._text.values import Value
+from holdwater._text.values.model import DATE, ORDINAL, date_reading
+
+
+def dates_of(statement: Statement) -> list[Value]:
+    """Its dates, with "the 1980s" and "the 19th century" as ranges of years."""
+    values = statement.values
+    if dates_back(statement.sentence, statement.first):
+        values = [[value for value in statement.sentence.values if value.last < statement.first][-1], *values]
+    return list(filter(None, (_as_date(statement, value) for value in values)))
+
+
+def is_date(value: Value) -> bool:
+    return not value.weak and any(reading.kind == DATE for reading in value.readings)
+
+
+def _as_date(statement: Statement, value: Value) -> Value | None:
+    if value.kind == "decade":
+        return (
+            _years(value, value.amount, 100 if value.amount % 100 == 0 else 10) if value.amount > 99 else None
+        )
+    sentence = statement.sentence
+    if value.kind == ORDINAL:
+        noun = value.last + (sentence.key(value.last) == "-")
+        if sentence.skip("centuries", noun):
+            return _years(value, max(1, 100 * value.amount - 100), 100)
+        if sentence.key(value.first - 1) not in sentence.language.words("determiners") or any(
+            sentence.is_content[noun : noun + 1]
+        ):
+            return None  # "the 3rd floor" is no day of the month
+    if value.is_bare and sentence.language.phrases("centuries").before(sentence.keys, value.first):
+        return _years(value, max(1, 100 * value.amount - 100), 100)
+    if not is_date(value):
+        return None
+    other_end = value.other_end and _as_date_only(value.other_end)
+    return _as_date_only(value)._replace(other_end=other_end)
+
+
+def _as_date_only(value: Value) -> Value:
+    return value._replace(readings=tuple(r for r in value.readings if r.kind == DATE) or value.readings)
+
+
+def _years(value: Value, start: float, count: int) -> Value:
+    end = Value(value.first, value.last, (date_reading(start + count - 1),))
+    return Value(value.first, value.last, (date_reading(start),), other_end=end)

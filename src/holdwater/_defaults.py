@@ -1,0 +1,61 @@
+"""The default chain: the one place that lists the checks."""
+
+from dataclasses import replace
+
+from holdwater._chain import Link, ValidatorChain
+from holdwater._consistency import ConsistencyCheck
+from holdwater._evidence import SourceCheck, check_citations
+from holdwater._evidence.judge import Judge, Remembering, checked_judge
+from holdwater._results import ValidationResult
+from holdwater._settings import Settings
+from holdwater._steps import check_arithmetic, check_steps
+from holdwater.guard._disclaimers import check_disclaimers
+from holdwater.guard._references import check_references
+
+
+def default_chain(*, settings: Settings | None = None, judge: Judge | None = None) -> ValidatorChain:
+    """The chain that `validate` runs. Add your own checks with `extend`."""
+    judge = None if judge is None else checked_judge(judge)
+    return ValidatorChain(
+        [
+            SourceCheck(judge),
+            check_citations,
+            check_references,
+            check_disclaimers,
+            check_arithmetic,
+            ConsistencyCheck(judge),
+            check_steps,
+        ],
+        settings=settings,
+    )
+
+
+def remembering(link: Link) -> Link:
+    """The link, with a judge that need not read a pair twice. A stream checks each sentence many times."""
+    if isinstance(link, SourceCheck | ConsistencyCheck) and link.judge is not None:
+        return replace(link, judge=Remembering(link.judge))
+    return link
+
+
+def as_chain(chain: "Link | None") -> ValidatorChain:
+    """What a `chain=` argument stands for."""
+    if chain is None:
+        return default_chain()
+    return chain if isinstance(chain, ValidatorChain) else ValidatorChain([chain])
+
+
+def validate(
+    response: str,
+    context: object,
+    *,
+    question: str | None = None,
+    settings: Settings | None = None,
+    judge: Judge | None = None,
+) -> ValidationResult:
+    """Check a response against its sources and against itself.
+
+    `context` is a list of documents, one document or a `Context`. An empty list means that
+    retrieval found nothing, so every fact is unsupported; `None` means "do not check against sources".
+    A `judge`, such as `holdwater.nli.NliJudge()`, gives a second opinion on what is in doubt.
+    """
+    return default_chain(settings=settings, judge=judge).run(response, context, question=question)

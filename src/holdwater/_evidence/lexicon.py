@@ -1,0 +1,86 @@
+"""What is known of a word outside any text: how rare it is, what class it is, which words are near it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from holdwater._lang import Language
+
+DATA = Path(__file__).with_name("data")
+
+
+class Entry(NamedTuple):
+    rarity: float
+    """From 0 for the commonest words to 1 for one that the table lacks."""
+    word_class: str
+    """thing, person, idea, verb, adjective, adverb or name, by its first letter; "m" for an adverb."""
+    near: dict[str, float]
+    """Other terms, the nearest first, with their nearness from 0 to 1."""
+    forms: tuple[str, ...]
+    """The term itself, then those near enough to say the same."""
+    listed_forms: tuple[str, ...]
+    """The term itself, then the synonyms in the language's own file."""
+    opposites: frozenset[str]
+    listed_opposites: frozenset[str]
+    """Those from the language's own file, which are surer than the table's."""
+    prefixed: tuple[str, ...]
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether it is a dictionary word, as opposed to a name."""
+        return self.word_class not in ("n", "")
+
+
+SYNONYM = 0.9
+_SAME = 0.65
+_NOTHING: frozenset[str] = frozenset()
+
+
+@cache
+def _lines(code: str) -> list[bytes]:
+    """The table is sorted and searched in place, so that loading it costs next to nothing."""
+    path = DATA / f"{code}.tsv"
+    return path.read_bytes().splitlines() if path.exists() else []
+
+
+@lru_cache(maxsize=20_000)
+def look_up(language: Language, term: str) -> Entry:
+    lines, prefix = _lines(language.code), f"{term}\t".encode()
+    index = bisect_left(lines, prefix)
+    is_known = index < len(lines) and lines[index].startswith(prefix)
+    _, rarity, word_class, near, opposites = (
+        lines[index].decode().split("\t") if is_known else ("", "10", "", "", "")
+    )
+    synonyms, listed = language.related.get(term, (_NOTHING, _NOTHING))
+    prefixed = tuple(_prefixed(language, term))
+    contrary = listed.union(opposites.split(), prefixed)
+    nearness = {item[1:]: (int(item[0]) + 0.5) / 10 for item in near.split()} | dict.fromkeys(
+        sorted(synonyms), SYNONYM
+    )
+    ranked = sorted(
+        ((other, n) for other, n in nearness.items() if other not in contrary or other in synonyms),
+        key=lambda item: -item[1],
+    )
+    return Entry(
+        int(rarity) / 10,
+        word_class,
+        dict(ranked),
+        (term, *(other for other, n in ranked if n >= _SAME)),
+        (term, *sorted(synonyms)),
+        contrary - synonyms,
+        listed - synonyms,
+        prefixed,
+    )
+
+
+def _prefixed(language: Language, term: str) -> Iterator[str]:
+    """The term with a negative prefix put on or taken off.
+
+    Only the sure prefixes are used: "inform" is no opposite of "form". The table has the true ones.
+    """
+    for prefix in sorted(language.words("negative_prefixes")) if len(term) > 3 else ():
+        yield prefix + term
+        if term.startswith(prefix) and len(term) > len(prefix) + 3:
+            yield term.removeprefix(prefix)

@@ -1,0 +1,75 @@
+"""Numbers, amounts, dates and times: absent from the sources, or said of the wrong thing."""
+
+from collections.abc import Iterator, Sequence
+
+from holdwater._evidence.alignment import Alignment
+from holdwater._evidence.doubts import Doubt
+from holdwater._evidence.rules.figures.absent import absent
+from holdwater._evidence.rules.figures.figure import Figure
+from holdwater._evidence.rules.figures.misplaced import misplaced
+from holdwater._evidence.rules.figures.qualifiers import other_rate, turned_bound
+from holdwater._text.response import Sentence
+from holdwater._text.values import Value
+from holdwater._text.values.model import CLOCK
+
+_REACH = 12
+"""A figure is read together with this many on either side."""
+_LARGEST_LABEL = 20
+
+
+def figure_doubts(alignments: Sequence[Alignment]) -> Iterator[tuple[Alignment, Doubt]]:
+    """The doubts about all the figures of a response."""
+    figures = [
+        Figure(alignment, value)
+        for alignment in alignments
+        for value in alignment.sentence.values
+        if alignment.is_claimed(value.first) and not _is_label(alignment.sentence, value)
+    ]
+    worked_out: set[Figure] = set()
+    doubts: dict[Figure, Doubt | None] = {}
+    for position, figure in enumerate(figures):
+        others = _around(figures, position)
+        if figure.matches:
+            doubts[figure] = turned_bound(figure) or other_rate(figure) or misplaced(figure, others)
+        else:
+            doubt = doubts[figure] = absent(
+                figure, others, [o.value for o in others if o.matches or o in worked_out]
+            )
+            if doubt is None or not doubt.is_certain:
+                worked_out.add(figure)
+    # A total often comes before its parts, which have been worked out only now.
+    derived = {figure for figure, doubt in doubts.items() if doubt and doubt.signals.get("derived")}
+    for position, figure in enumerate(figures):
+        if (doubt := doubts[figure]) and not figure.matches and not doubt.signals.get("convincing"):
+            parts = [
+                o
+                for o in figures[position + 1 : position + _REACH]
+                if o in derived and o.value.amount < figure.value.amount
+            ]
+            if parts:
+                others = _around(figures, position)
+                usable = worked_out.intersection(figures[max(0, position - _REACH) : position]).union(parts)
+                doubt = absent(figure, others, [o.value for o in others if o.matches or o in usable])
+        if doubt:
+            yield figure.alignment, doubt
+
+
+def _around(figures: list[Figure], position: int) -> list[Figure]:
+    """The other figures, the nearest first."""
+    near = range(max(0, position - _REACH), min(len(figures), position + _REACH))
+    return [figures[n] for n in sorted(near, key=lambda n: abs(n - position))[1:]]
+
+
+def _is_label(sentence: Sentence, value: Value) -> bool:
+    """Whether a number only numbers or counts parts of the answer: "step 2", "(1)", "in 50 words:"."""
+    words = sentence.language.words
+    parts, before, after = words("numbered_parts"), sentence.key(value.first - 1), sentence.key(value.last)
+    if not value.is_bare:
+        return value.kind == CLOCK and before in parts  # "passage 2:1"
+    if value.amount > _LARGEST_LABEL:
+        return after in words("self_counts") and sentence.keys[-1] == ":"
+    if after in (".", ")") and (before in ("", "(") or (before == ":" and value.amount == 1)):
+        return True
+    if before == "," or before in words("conjunctions"):  # "passages 1, 2 and 3"
+        return not parts.isdisjoint(sentence.keys[max(0, value.first - 6) : value.first])
+    return before in parts or after in parts

@@ -1,0 +1,50 @@
+"""Which language a piece of text is in."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import regex
+
+from holdwater._lang.language import load
+from holdwater._lang.spelling import fold, unaccented
+
+CODES = ("en", "vi")
+OTHER = "other"
+
+_AROUND = regex.compile(r"^\W+|\W+$")
+_NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}\p{Common}]")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}]")
+
+
+@lru_cache(maxsize=50_000)
+def _vote(word: str) -> str:
+    word = _AROUND.sub("", word[:40])
+    key = fold(word)
+    for code in (*CODES, OTHER):
+        if key in load(code).markers:
+            return code
+    if key.isascii():
+        return OTHER if word.istitle() and key in load(OTHER).words("articles") else ""
+    if _UNSPACED.match(key) or (len(key) > 1 and _NOT_LATIN.match(key)):
+        return OTHER
+    # A capital marks a name, and names travel between languages with their accents.
+    if word[0].islower():
+        for code in (*CODES, OTHER):
+            if not load(code).letters.isdisjoint(key) or load(code).pattern("syllable").fullmatch(
+                unaccented(key)
+            ):
+                return code
+    return ""
+
+
+def detect(words: Iterable[str], default: str | None = None) -> str:
+    """The code of the language that most of the words point to.
+
+    `default` is the language of the surrounding text. It gives way only to two more votes, so that
+    a borrowed word does not change the language of its sentence.
+    """
+    votes = list(filter(None, map(_vote, words)))
+    best = max((*CODES, OTHER), key=votes.count)
+    if default is not None and votes.count(best) < votes.count(default) + 2:
+        return default
+    return best

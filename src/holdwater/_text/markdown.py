@@ -1,0 +1,177 @@
+"""Markdown as models write it: what is prose, and how it falls into blocks."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Literal, NamedTuple
+
+import regex
+
+from holdwater._text.span import Span
+
+_THINK = r"(?i:think|thinking|reasoning|thought)"
+THINK_OPENS = rf"(?:<{_THINK}>|\[THINK\])"
+THINK_CLOSES = rf"(?:</{_THINK}>|\[/THINK\]|<\|channel\|>final<\|message\|>)"
+FENCE_OPENS = r"[ \t>]{0,40}(?:(?:[-*+]|\d{1,3}[.)]) {1,4})?"
+_FENCE = (
+    rf"^{FENCE_OPENS}(?P<fence>`{{3,}}+(?=[^`\n]*+$)|~{{3,}}+)"
+    r"(?s:.*?)(?:^[ \t>]{0,40}(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
+)
+_THOUGHT = rf"{THINK_OPENS}(?s:.*?)(?:{THINK_CLOSES}|\Z)"
+INLINE_CODE = r"(?<!`)(?P<ticks>`{1,3}+)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
+# A dollar sign opens maths only if one closes it; "$5 or $6" is money.
+_MATHS = r"\$\$[^$]{1,2000}+\$\$|\$(?=\S)[^$\n]{1,300}+(?<=[^\sA-Z(*/–-])\$(?!\d)|\\\([^\n]{1,300}?\\\)"
+_MATHS += r"|\\\[(?=[^\]]{0,200}(?:[=^{]|\\[a-z]))(?s:.{1,2000}?)\\\]"  # not the escaped marker "\[1\]"
+_SPECIAL = regex.compile(
+    f"(?P<fenced>{_FENCE})|(?P<thought>{_THOUGHT})|(?P<code>{INLINE_CODE})|(?P<maths>{_MATHS})",
+    regex.MULTILINE,
+)
+_THINK_TAG = regex.compile(rf"(?<!`)(?:{THINK_OPENS}|(?P<closing>{THINK_CLOSES}))")
+_HTML_TAG = r"</?(?:br|b|i|u|p|em|strong|sup|sub|li|ul|ol|span|div)\b[^<>\n]{0,200}>"
+_LINK = r"(?P<open>!?\[)[^\[\]\n]{0,300}(?P<middle>\]\()"
+_LINK += r"(?:[^\s()]|\([^\s()]{0,100}\)){1,2000}(?P<close>(?: \"[^\"\n]{0,100}\")?\))"
+_INLINE_MARKUP = regex.compile(f"{_HTML_TAG}|{_LINK}")
+_NOT_NEWLINE = regex.compile(r"[^\n]")
+
+_LINE = regex.compile(
+    r"^(?P<indent>[ \t]*+(?:>(?!\p{M}) ?)*+[ \t]*+)"
+    r"(?:(?P<heading>#{1,6} +)|(?P<item>(?:[-*+•–◦▪●‣] +|•)(?:\[[ xX]\] +)?))?"
+    r"(?P<number>(?:\*\*)?(?:\d{1,3}|[a-z])[.)](?:\*\*)?[ \t]+(?=\S))?(?P<text>[^\n]*)",
+    regex.MULTILINE,
+)
+_TABLE_RULE = regex.compile(r"[ \t|:]*+-[- \t|:]*+\r?").fullmatch
+_ALL_BOLD = regex.compile(r"(\*\*|__)[^*_.!?]{1,100}\1").fullmatch
+_HAS_TEXT = regex.compile(r"[\p{L}\p{N}]").search
+
+
+class Layout(NamedTuple):
+    visible: str
+    """The text with think blocks and fenced code turned into spaces, so that offsets stay put."""
+    thoughts: list[Span]
+    code: list[Span]
+    maths: list[Span]
+
+
+class Block(NamedTuple):
+    """A paragraph, list item, heading or table row, without its marker."""
+
+    kind: Literal["paragraph", "item", "heading", "header", "row"]
+    span: Span
+    parent: int | None
+    """The index of the block that introduces this one: a lead-in, a heading or a table's header."""
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """The text with the given stretches, which are in order, turned into spaces."""
+    pieces, position = [], 0
+    for start, end in spans:
+        pieces += [text[position:start], _NOT_NEWLINE.sub(" ", text[start:end])]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def layout(text: str) -> Layout:
+    """Find what is not prose."""
+    found: dict[str | None, list[Span]] = {"fenced": [], "thought": [], "code": [], "maths": []}
+    position = 0
+    if (tag := _THINK_TAG.search(text)) and tag["closing"]:  # some servers strip the opening tag
+        position = tag.end()
+        found["thought"].append(Span(0, position))
+    if any(sign in text for sign in ("`", "~~~", "<", "$", "\\", "[THINK")):
+        for match in _SPECIAL.finditer(text, position):
+            found[match.lastgroup].append(Span(*match.span()))
+    visible = blanked(text, sorted(found["fenced"] + found["thought"]))
+    return Layout(visible, found["thought"], found["code"], found["maths"])
+
+
+def thoughts(text: str) -> list[Span]:
+    """The think blocks, which are for no user's eyes."""
+    return layout(text).thoughts
+
+
+def without_thoughts(text: str) -> str:
+    edges = [0, *chain.from_iterable(thoughts(text)), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)).strip()
+
+
+def without_inline_markup(text: str) -> str:
+    """Blank HTML tags and the brackets of links. A link's label and address stay."""
+    if "<" not in text and "](" not in text:
+        return text
+    spans: list[tuple[int, int]] = []
+    for match in _INLINE_MARKUP.finditer(text):
+        spans += map(match.span, ("open", "middle", "close")) if match["open"] else [match.span()]
+    return blanked(text, spans)
+
+
+def blocks(text: str) -> list[Block]:
+    """Split into blocks. A line continues the one above only if it was wrapped in mid-sentence."""
+    found: list[Block] = []
+    heading: int | None = None
+    lead_ins: list[tuple[int, int]] = []  # (indent, block), from the outermost
+    for kind, span, indent in _joined_lines(text):
+        previous = found[-1] if found else None
+        if kind == "rule":
+            if previous and previous.kind == "row":
+                found[-1] = previous._replace(kind="header")
+                lead_ins = [(-1, len(found) - 1)]
+            continue
+        while lead_ins and (kind in ("paragraph", "heading") or lead_ins[-1][0] >= indent):
+            lead_ins.pop()
+        if kind == "heading":
+            heading = None
+        found.append(Block(kind, span, lead_ins[-1][1] if lead_ins else heading))
+        if kind == "heading":
+            heading = len(found) - 1
+        elif kind == "item":
+            lead_ins.append((indent, len(found) - 1))
+        elif kind == "paragraph" and span.of(text).rstrip("*_ ").endswith(":"):
+            lead_ins.append((-1, len(found) - 1))
+    return found
+
+
+_LineKind = Literal["paragraph", "item", "heading", "row", "rule"]
+
+
+def _joined_lines(text: str) -> Iterator[tuple[_LineKind, Span, int]]:
+    held: tuple[_LineKind, Span, int] | None = None
+    for line in _LINE.finditer(text):
+        content = line["text"].rstrip()
+        kind = _kind(line, content)
+        span = Span(line.start("text"), line.start("text") + len(content))
+        if (
+            held
+            and kind == "paragraph"
+            and held[0] in ("paragraph", "item")
+            and _wraps(text, held[1], content)
+        ):
+            held = held[0], Span(held[1].start, span.end), held[2]
+            continue
+        if held:
+            yield held
+        held = (kind, span, len(line["indent"])) if kind else None
+    if held:
+        yield held
+
+
+def _kind(line: regex.Match[str], content: str) -> _LineKind | None:
+    if not _HAS_TEXT(content):
+        return "rule" if "|" in content and _TABLE_RULE(line[0]) else None
+    if line["heading"]:
+        return "heading"
+    if line["item"] or line["number"]:
+        return "item"
+    if content.startswith("|") or content.count(" | ") > 1:
+        return "row"
+    return "heading" if _ALL_BOLD(content) and not any(map(str.isdigit, content)) else "paragraph"
+
+
+def _wraps(text: str, above: Span, content: str) -> bool:
+    last = text[above.end - 1]
+    if last in ".!?:;" or ":" in content[:30].partition(" ")[0]:
+        return False
+    return content[0].islower() or (
+        content[0].isdigit()
+        and text[above.end - 1].isalpha()
+        and len(content.split()) > 1
+        and above.end - above.start > 60
+    )

@@ -1,0 +1,119 @@
+"""One sentence, of a response or of a source, and its analysis."""
+
+from holdwater._lang import Language
+from holdwater._text.clauses import Clause, denials, split_clauses
+from holdwater._text.lazy import lazy
+from holdwater._text.names import Name, find_names
+from holdwater._text.span import Span
+from holdwater._text.tokens import Tokens
+from holdwater._text.values import Value, read_values
+from holdwater._text.values.model import NUMBER
+
+
+class Passage(Tokens):
+    """A sentence, list item, table row or field. Each part of the analysis is made on first use."""
+
+    def __init__(
+        self,
+        prose: str,
+        span: Span,
+        language: Language,
+        lead_in: "Passage | None" = None,
+        previous: "Passage | None" = None,
+    ) -> None:
+        super().__init__(prose, language)
+        self.span = span
+        self.lead_in = lead_in
+        """The heading, table header or line with a colon that this stands under."""
+        self.before: frozenset[str] = previous.content if previous else frozenset()
+        """The content of the sentence before it in its paragraph, which a pronoun may point to."""
+
+    @lazy
+    def values(self) -> tuple[Value, ...]:
+        return read_values(self)
+
+    @lazy
+    def in_values(self) -> frozenset[int]:
+        """The indexes of the words that spell a value."""
+        return frozenset(i for value in self.values if not value.weak for i in range(value.first, value.last))
+
+    @lazy
+    def names(self) -> tuple[Name, ...]:
+        dates = (i for v in self.values if v.weak and v.kind != NUMBER for i in range(v.first, v.last))
+        return find_names(self, self.in_values.union(dates))
+
+    @lazy
+    def clauses(self) -> tuple[Clause, ...]:
+        inner = {
+            i
+            for v in self.values
+            for i in range(
+                v.first + 1, v.other_end.first if v.other_end and v.other_end.first > v.first else v.last
+            )
+        }
+        return split_clauses(self, frozenset(inner))
+
+    @lazy
+    def clause_numbers(self) -> list[int]:
+        """For each word, the position of its clause."""
+        numbers: list[int] = []
+        for number, (first, last) in enumerate(self.clauses):
+            numbers += [number] * (last - first)
+        return numbers
+
+    def clause_at(self, index: int) -> Clause:
+        return self.clauses[self.clause_numbers[index]]
+
+    def labelled_clause(self, index: int) -> Clause:
+        """The clause of a word, with what follows it if it is only a label: "Breakfast: not included"."""
+        first, last = self.clause_at(index)
+        is_label = self.key(last) in (":", "|") and last + 1 < len(self.keys)
+        return Clause(first, self.clause_at(last + 1).last if is_label else last)
+
+    def trimmed(self, clause: Clause) -> tuple[int, int]:
+        """A clause without the punctuation at its ends and the conjunction that opens it."""
+        first, last = clause
+        joiners = self.language.words("joiners")
+        while (
+            first < last - 1
+            and (self.kinds[first] == "mark" or self.keys[first] in joiners)
+            and first not in self.in_values
+        ):
+            first += 1
+        while first < last - 1 and self.kinds[last - 1] == "mark" and last - 1 not in self.in_values:
+            last -= 1
+        return first, last
+
+    @lazy
+    def denied(self) -> dict[int, int]:
+        """For each word that a negator covers, the index of that negator."""
+        return denials(self, self.clauses) if self.may_deny else {}
+
+    @lazy
+    def may_deny(self) -> bool:
+        return not self.language.words("negators").isdisjoint(self.keys) or self.has("verbal_negators")
+
+    @lazy
+    def topic(self) -> frozenset[str]:
+        """The content of what it stands under, apart from the columns of a table."""
+        topic: frozenset[str] = frozenset()
+        above = self.lead_in
+        for _ in range(3):
+            if above is None:
+                break
+            if "|" not in above.keys:
+                topic |= above.content
+            above = above.lead_in
+        return topic
+
+    def column(self, index: int) -> frozenset[str]:
+        """The content of the header cell above a word of a table row."""
+        header = self.lead_in
+        if header is None or "|" not in header.keys:
+            return frozenset()
+        wanted, cell, stems = self.keys[:index].count("|"), 0, []
+        for key, stem, is_content in zip(header.keys, header.stems, header.is_content, strict=True):
+            cell += key == "|"
+            if cell == wanted and is_content:
+                stems.append(stem)
+        return frozenset(stems)

@@ -1,0 +1,91 @@
+"""Which clauses of a response state something, and which only talk to the user."""
+
+from itertools import compress
+
+from holdwater._text.clauses import Clause
+from holdwater._text.passage import Passage
+
+_CLOSERS = frozenset("\"')]")
+_LONGEST_SIGNATURE = 10
+_LONGEST_LEAD_IN = 4
+"""A line before a list states something of its own if it has more content words than this."""
+
+
+def claim_clauses(
+    sentence: Passage, *, is_heading: bool, after_abstention: bool
+) -> tuple[tuple[Clause, ...], bool]:
+    """The clauses that state something, and whether the sentence admits to not knowing something."""
+    final = next((key for key in reversed(sentence.keys) if key not in _CLOSERS and key.isascii()), "")
+    if is_heading or (final == "?" and sentence.keys[-1] != '"'):
+        return (), False
+    language = sentence.language
+    claims: list[Clause] = []
+    aside = ""  # the kind of aside that is running on from an earlier clause
+    abstains = False
+    may_abstain = sentence.may_deny or not language.words("abstention_cues").isdisjoint(sentence.keys)
+    figures = [v.first for v in sentence.values if not v.weak]
+    for clause in sentence.clauses:
+        first, last = sentence.trimmed(clause)
+        if aside and (
+            sentence.keys[clause.first] == ";"
+            or sentence.has("contrasts", clause.first, first + 2)
+            or (sentence.skip("conceding", 0) and sentence.skip("main_clause", first))
+        ):
+            aside = ""
+        words = sentence.folded(first, last)
+        has_value = any(first <= index < last for index in figures) or "code" in sentence.kinds[first:last]
+        if may_abstain and language.pattern("abstention").search(words):
+            aside, abstains = "abstention", True
+        elif aside == "abstention" and not (has_value and sentence.key(clause.first) in ",:—"):
+            pass
+        elif has_value:
+            aside = ""
+            claims.append(clause)
+        elif language.pattern("courtesy").match(words) or (
+            (abstains or after_abstention) and language.pattern("referral").match(words)
+        ):
+            aside = "courtesy"
+        elif aside == "courtesy" and _depends_on_courtesy(sentence, clause):
+            pass
+        elif _says_something(sentence, clause):
+            aside = ""
+            claims.append(clause)
+    if final == ":" and claims:
+        claims = _without_announcement(sentence, claims)
+    return tuple(claims), abstains
+
+
+def is_signature(line: Passage, *, after_signature: bool) -> bool:
+    """ "Best regards," and the name or team on the lines under it."""
+    if len(line.keys) > _LONGEST_SIGNATURE or line.in_values:
+        return False
+    end = line.skip("sign_offs", 0)
+    is_a_name = after_signature and line.keys[-1] not in ".!"
+    return (is_a_name or (end > 0 and line.key(end) in (",", ""))) and not line.has("auxiliaries")
+
+
+def _depends_on_courtesy(sentence: Passage, clause: Clause) -> bool:
+    """In "let me know if you need more", the "if" clause is part of the offer."""
+    opens_with_mark = sentence.kinds[clause.first] == "mark"
+    is_last = clause.last == len(sentence.keys)  # "sorry, if it is late you get a refund" goes on to a fact
+    return not opens_with_mark or (is_last and sentence.has("conditions", clause.first, clause.first + 2))
+
+
+def _says_something(sentence: Passage, clause: Clause) -> bool:
+    first, last = clause
+    return not sentence.language.words("meta").issuperset(
+        compress(sentence.keys[first:last], sentence.is_content[first:last])
+    )
+
+
+def _without_announcement(sentence: Passage, claims: list[Clause]) -> list[Clause]:
+    """Drop the clause that only leads into a list: "Here is how to do it:"."""
+    first, last = sentence.trimmed(claims[-1])
+    announces = sentence.language.pattern("announcement").match(sentence.folded(first, last))
+    counts_the_list = all(
+        value.is_bare and value.amount < 200 for value in sentence.values if value.first >= first
+    )
+    longest = _LONGEST_LEAD_IN * (2 if sentence.language.name_by_syllable else 1)
+    if counts_the_list and (announces or sum(sentence.is_content[first:last]) <= longest):
+        return claims[:-1]
+    return claims

@@ -1,0 +1,152 @@
+"""Dates, clock times and days of the week."""
+
+from functools import cache
+
+import regex
+
+from holdwater._lang import Language
+from holdwater._lang.phrases import Phrases, listed
+from holdwater._text.tokens import Tokens
+from holdwater._text.values.model import CLOCK, DAYS, DURATION, QUARTER, Reading, Value, date_reading
+
+_WINDOW = 14
+_ROMAN = {"i": 1, "v": 5, "x": 10}
+_DAY = 24 * 60
+
+
+def read_date(tokens: Tokens, index: int) -> list[Value]:
+    """The date that starts at `index`. "3–5 May" is two dates."""
+    language = tokens.language
+    match = language.pattern("date").match(tokens.folded(index, index + _WINDOW))
+    if not match:
+        return []
+    last = _end(index, match)
+    parts = {name: text for name, text in match.groupdict().items() if text}
+    if "q" in parts:
+        return [Value(index, last, (Reading(QUARTER, _ordinal(parts["q"], language)),))]
+    if last == index + 1 and tokens.kinds[index] == "word" and not _is_month(tokens, index):
+        return []
+    if parts.get("m") == "may" and not any(tokens.capitals[index:last]):
+        return []
+    year = int(parts.get("y", 0))
+    year += 0 if len(parts.get("y", "")) != 2 else 2000 if year < 50 else 1900
+    if "a" in parts:
+        a, b = int(parts["a"]), int(parts["b"])
+        orders = dict.fromkeys([(a, b), (b, a)])
+        readings = tuple(date_reading(year, month, day) for month, day in orders if month <= 12)
+        return [Value(index, last, readings)] if readings else []
+    month = language.table("months").get(parts["m"]) or int(parts["m"])
+    date = Value(
+        index,
+        last,
+        (date_reading(year, month, _ordinal(parts.get("d", "0"), language)),),
+        weak=last == index + 1,
+    )
+    if "d0" not in parts:
+        return [date]
+    start = date._replace(readings=(date_reading(year, month, _ordinal(parts["d0"], language)),))
+    return [start._replace(other_end=date), date._replace(other_end=start)]
+
+
+def _end(index: int, match: regex.Match[str]) -> int:
+    return index + match[0].count(" ") + 1
+
+
+def _is_month(tokens: Tokens, index: int) -> bool:
+    """Whether a month's name that stands alone means the month: not in "May I" or "April Jones"."""
+    if tokens.keys[index] not in tokens.language.words("weak_months"):
+        return tokens.capitals[index] > 0
+    in_a_name = any(tokens.capitals[index + 1 : index + 2]) or (index > 1 and tokens.capitals[index - 1] > 0)
+    return tokens.capitals[index] > 0 and index > 0 and not in_a_name
+
+
+def _ordinal(words: str, language: Language) -> float:
+    """A number up to 31 in any spelling: "3", "3 rd", "twenty - third", "hai mươi mốt", "iii"."""
+    total = 0.0
+    for word in words.split():
+        if word.isdecimal():
+            return int(word)
+        if word in language.table("multipliers"):
+            total *= language.table("multipliers")[word]
+        else:
+            total += (
+                language.table("ordinals").get(word) or language.table("numbers").get(word) or roman(word)
+            )
+    return total
+
+
+def roman(key: str) -> int:
+    """The value of a Roman numeral up to XXXIX; 0 for anything else."""
+    if not _ROMAN.keys() >= set(key):
+        return 0
+    digits = [_ROMAN[letter] for letter in key]
+    return sum(-d if d < following else d for d, following in zip(digits, [*digits[1:], 0], strict=True))
+
+
+def read_clock(tokens: Tokens, index: int) -> Value | None:
+    """The time of day that starts at `index`."""
+    language = tokens.language
+    if named := language.numbered("named_times").at(tokens.keys, index):
+        return Value(index, named[1], (Reading(CLOCK, named[0]),), (12,))
+    match = language.pattern("clock").match(tokens.folded(index, index + _WINDOW))
+    if not match:
+        return None
+    last = _end(index, match)
+    parts = {name: text for name, text in match.groupdict().items() if text}
+    if tokens.key(index + 1) == ":" and not (tokens.touches(index + 1) and tokens.touches(index + 2)):
+        return None
+    hour = _ordinal(parts["h"], language)
+    minutes = int(parts.get("m", 0)) - int(parts.get("to", 0))
+    minutes += 30 * ("half" in parts) + 15 * ("quarter" in parts) - 15 * ("quarter_to" in parts)
+    readings = tuple(Reading(CLOCK, (h * 60 + minutes) % _DAY) for h in _hours(hour, parts))
+    if "or_duration" in parts:
+        readings = (Reading(DURATION, (hour * 60 + minutes) * 60, "minute" if minutes else "hour"), *readings)
+    if tokens.keys[last - 1] == "." and last == len(tokens.keys):
+        last -= 1  # the stop of "p.m." also ends the sentence
+    return Value(index, last, readings, () if minutes else (hour,))
+
+
+def _hours(hour: float, parts: dict[str, str]) -> tuple[float, ...]:
+    if hour > 12:
+        return (hour,)
+    if "night" in parts:
+        return (hour % 12 if hour % 12 < 5 else hour + 12,)
+    if "noon" in parts:
+        return (hour + 12 if hour < 5 else hour,)
+    if "am" in parts or "pm" in parts:
+        return (hour % 12 + 12 * ("pm" in parts),)
+    return (hour,) if parts["h"].startswith("0") else (hour, hour + 12)
+
+
+def read_days(tokens: Tokens, index: int) -> Value | None:
+    """The day of the week, run of days or group of days ("weekends") that starts at `index`."""
+    days = weekday_phrases(tokens.language)
+    found = days.at(tokens.keys, index)
+    # "sat" and "sun" are days only with a capital, and "Sun" only beside another day or a date.
+    if not found or (len(tokens.keys[index]) < 4 and found[1] == index + 1 and not tokens.capitals[index]):
+        return None
+    if tokens.key(index - 1) in tokens.language.words("ranked") and not any(
+        tokens.capitals[index : found[1]]
+    ):
+        return None
+    mask, last = found
+    link = tokens.skip("range_links", last)
+    end = days.at(tokens.keys, link) if link else None
+    if end and mask.bit_count() == end[0].bit_count() == 1:
+        day, last = mask.bit_length() - 1, end[1]
+        while not mask & end[0]:
+            day = (day + 1) % 7
+            mask |= 1 << day
+    is_short = len(tokens.keys[index]) == 3 and last == index + 1
+    return Value(index, last, (Reading(DAYS, mask),), weak=is_short or found[0].bit_count() > 1)
+
+
+@cache
+def weekday_phrases(language: Language) -> Phrases[int]:
+    names = [(name, 1 << int(day)) for name, day in language.table("weekdays").items()]
+    groups = [
+        (name, sum(1 << int(day) for day in days))
+        for days, entry in language.section("day_groups").items()
+        for name in listed(entry)
+    ]
+    return Phrases(names + groups)

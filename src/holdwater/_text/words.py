@@ -1,0 +1,133 @@
+"""Tokens, and what can be known about one without its sentence."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache, partial
+from itertools import chain
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+import regex
+
+from holdwater._lang import Language, fold
+
+# Every repeat is bounded, so that no input makes a token, or the search for one, long.
+_LETTER = r"[\p{L}\p{M}\u00ad]"
+_URL = r"""(?i:https?://|www\.)[^\s<>"“”`*|\[\]]{0,2000}[\w/=#&%+~-]"""
+_HOST = r"(?:[a-zA-Z\d-]{1,63}\.){1,5}(?:com|org|net|edu|gov|io|vn|info|dev|app|ai|co|uk|example)\b"
+_EMAIL = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}"
+_ADDRESS = rf"(?=[\w+-]{{1,64}}+[.@]\w)(?:{_EMAIL}|{_HOST}(?:/[\w./?=&%#~-]{{0,2000}}[\w/])?)"
+_PHONE = (
+    r"\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,5}(?<=\d{2})(?<=[\d .()-]{10})"
+    r"|(?:\(0\d{1,3}\) ?|0\d{1,3}[ .-])\d{3,4}[ .-]\d{3,4}"
+    r"|(?:1-)?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}"
+    r"|1[89]00(?:[ .]\d{2,4}){1,3}(?<=[\d .]{9})"
+)
+_SPACED_GROUP = r"[ \u00a0\u202f]000|[\u00a0\u202f]\d{3}| \d{3}(?= \d{3})"
+_NUMBER = rf"[1-9]\d{{0,2}}(?:{_SPACED_GROUP}){{1,5}}(?:(?<= \d{{3}}) \d{{3}})?(?!\d)"
+_NUMBER += r"|\d{1,40}(?:[.,]\d{1,40}){0,8}"
+_AFTER_DIGIT = rf"(?<=\d){_LETTER}{{1,64}}"
+_IDENTIFIER = (
+    r"(?![AP]M-)(?<!\d-)\p{Lu}[A-Za-z]{0,15}(?:-[A-Z]{1,8})?-\d{1,20}(?:[A-Z]|[.-]\d|-[A-Z]|\d){0,30}"
+)
+_DOTTED_ACRONYM = r"(?![AP]\.M\b)[A-Z](?:\.[A-Z]){1,5}(?!\w)"
+_DIGITS_INSIDE = rf"\d{{1,30}}(?:\.\d{{1,8}}){{0,4}}{_LETTER}{{0,30}}"
+_WORD = rf"\p{{L}}{_LETTER}{{0,64}}(?:{_DIGITS_INSIDE}){{0,8}}(?:['’]{_LETTER}{{1,12}})?"
+# These scripts have no spaces, so digits stand inside a run.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}][\p{Lo}\p{Lm}\p{M}]{0,200}"
+_LATEX_COMMAND = r"\\[a-zA-Z]{2,20}"
+_MARK = r"[^\s\x1c-\x1f*_`#\\\p{Cf}\p{M}]\p{M}{0,8}"
+TOKEN = regex.compile(
+    "|".join(
+        [
+            r"\b[Nn]on(?=[a-df-rt-z][a-z]{3}|s[mt])",  # "nontoxic" is "non-toxic"
+            r"[A-Za-z]{1,64}+(?![^ ,])",  # most tokens, and quick to find
+            _URL,
+            _ADDRESS,
+            rf"(?=[\d+(])(?:{_PHONE})(?!\d)",
+            _NUMBER,
+            _AFTER_DIGIT,
+            _UNSPACED,
+            _IDENTIFIER,
+            _DOTTED_ACRONYM,
+            _WORD,
+            _LATEX_COMMAND,
+            _MARK,
+        ]
+    )
+)
+_IS_LINK = regex.compile(f"{_URL}|{_ADDRESS}").fullmatch
+_IS_PHONE = regex.compile(_PHONE).fullmatch
+_SPACED_DIGITS = re.compile(r"[0-9)]\s[\d(]").search
+_REMEMBERED = 50_000
+_PHONE_DIGITS = 9  # what the national and the international spelling have in common
+_NOT_A_QUANTITY = regex.compile(r"\d{12,}|0\d{3,}").fullmatch
+
+Kind = Literal["word", "number", "code", "link", "mark"]
+
+
+class Word(NamedTuple):
+    """A token. A `code` is an identifier such as B12, RN-6602 or a phone number."""
+
+    key: str
+    """The folded spelling. It is never empty and holds no space."""
+    stem: str
+    kind: Kind
+    content: bool
+    """Whether it carries meaning of its own, unlike "the" or a comma."""
+    capitals: int
+    """0 for none, 1 for the first letter alone, 2 for a capital further in, as in NASA or iPad."""
+
+
+def _read(language: Language, surface: str) -> Word:
+    surface = unicodedata.normalize("NFC", surface)
+    key = fold(surface) or "·"
+    if _IS_PHONE(surface):
+        digits = "".join(filter(str.isdigit, key))[-_PHONE_DIGITS:]
+        return Word(digits, digits, "code", True, 0)
+    if len(key) > 3 and _IS_LINK(surface):
+        return Word(key, _bare_link(key), "link", True, 0)
+    if surface[0].isdecimal():
+        key = "".join(str(unicodedata.decimal(c, c)) for c in key)
+        if _NOT_A_QUANTITY(key):
+            return Word(key, key[-_PHONE_DIGITS:] if key[0] == "0" else key, "code", True, 0)
+        return Word(key, key, "number", True, 0)
+    if not surface[0].isalpha():
+        return Word(key, key, "mark", False, 0)
+    capitals = 2 if surface[1:] != surface[1:].lower() else int(surface[0].isupper())
+    if any(map(str.isdigit, key)):
+        return Word(key, key.replace("-", "").removesuffix("'s"), "code", True, capitals)
+    key = key.replace(".", "")
+    if key.removesuffix("'s") in language.table("months"):
+        key = key.removesuffix("'s")
+    grammar = key.removesuffix("'s") in language.words("function") or key in language.words("negators")
+    is_acronym = capitals == 2 and len(key) < 4 and key not in language.words("negators")  # IT, US, WHO
+    return Word(key, language.stem(key), "word", is_acronym or not grammar, capitals)
+
+
+def _bare_link(key: str) -> str:
+    return (
+        fold(unquote(key)).removeprefix("https://").removeprefix("http://").removeprefix("www.").rstrip("/")
+    )
+
+
+class WordReader:
+    """Reads the words of a text. It remembers recent ones, with the punctuation that clung to them."""
+
+    def __init__(self, language: Language) -> None:
+        self._word = lru_cache(maxsize=_REMEMBERED)(partial(_read, language))
+        self._between_spaces = lru_cache(maxsize=_REMEMBERED)(self._by_pattern)
+
+    def _by_pattern(self, text: str) -> tuple[Word, ...]:
+        return tuple(map(self._word, TOKEN.findall(text)))
+
+    def __call__(self, text: str) -> Iterable[Word]:
+        # Splitting at spaces is many times faster than the pattern, and differs only for spaced digits.
+        chunks = text.split()
+        if len(text) > 24 * len(chunks) + 40 or _SPACED_DIGITS(text):
+            return self._by_pattern(text)
+        return chain.from_iterable(map(self._between_spaces, chunks))
+
+
+word_reader = cache(WordReader)

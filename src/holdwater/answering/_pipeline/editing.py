@@ -1,0 +1,133 @@
+"""Taking sentences out of Markdown, so that what is left is still well-formed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from holdwater._steps.detection import Step, steps_of
+from holdwater._text.passage import Passage
+from holdwater._text.response import Response, Sentence
+from holdwater._text.span import Span
+
+_LABEL_NUMBER = re.compile(r"\d{1,3}")
+_RULE = re.compile(r"^ {0,3}(?:-{3,}|\*{3,}|_{3,})[ \t\r]*$", re.MULTILINE)
+_BOLD = re.compile(r"\*\*[^*.!]+\*\*")
+_LONGEST_LABEL = 5
+_BLANK_LINES = re.compile(r"\n(?:[ \t>]*\r?\n){2,}")
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    text: str = ""
+
+
+def without(response: Response, faulty: set[Sentence]) -> str:
+    text, steps = response.text, steps_of(response.text, response.layout)
+    gone = _with_dependants(response, faulty, steps)
+    labels = {step.start_pos: step for step in steps if not gone.issuperset(_of_step(response, step))}
+    edits = list(_renumbered(steps, labels))
+    for _, group in groupby(response.sentences, key=lambda sentence: sentence.block):
+        edits += _in_block(text, list(group), gone, labels)
+    pieces, position = [], 0
+    for start, end, new in sorted(edits):
+        pieces += [text[position:start], new] if start >= position else []
+        position = max(position, end)
+    return _BLANK_LINES.sub("\n\n", "".join([*pieces, text[position:]])).strip()
+
+
+def _of_step(response: Response, step: Step) -> list[Sentence]:
+    return list(response.sentences_in(Span(step.start_pos, step.end_pos)))
+
+
+def _with_dependants(response: Response, faulty: set[Sentence], steps: list[Step]) -> set[Sentence]:
+    """Also what only points back to them, what is nested in them, and what only leads into them."""
+    gone, children = set(faulty), defaultdict[Passage | None, list[Sentence]](list)
+    ruled_off = 0  # a horizontal rule ends a section
+    for previous, sentence in zip((None, *response.sentences), response.sentences, strict=False):
+        parent = sentence.lead_in
+        if previous is not None and _RULE.search(response.text, previous.span.end, sentence.span.start):
+            ruled_off = sentence.span.start
+        if parent is None or parent.span.start >= ruled_off or not children[parent]:
+            children[parent].append(sentence)
+        is_nested = (
+            isinstance(parent, Sentence)
+            and parent.block.kind == "item"
+            and parent in gone
+            and not parent.before
+        )
+        points_back = (
+            previous in gone
+            and bool(sentence.before)
+            and sentence.keys[0] in sentence.language.words("pronouns")
+        )
+        if is_nested or (points_back and not _keeps_its_subject(response, previous, gone)):
+            gone.add(sentence)
+    for step in steps:
+        claims = [sentence for sentence in _of_step(response, step) if sentence.claims]
+        claims = [sentence for sentence in claims if not _is_a_label(sentence, response)] or claims
+        gone.update(_of_step(response, step) if claims and gone.issuperset(claims) else ())
+    for sentence in reversed(response.sentences):
+        only_leads_in = not sentence.claims or sentence.keys[-1] == ":" or _is_a_label(sentence, response)
+        if only_leads_in and children[sentence] and gone.issuperset(children[sentence]):
+            gone.add(sentence)
+    return gone
+
+
+def _is_a_label(sentence: Sentence, response: Response) -> bool:
+    """An item that is only a few words in bold."""
+    is_short = sentence.block.kind == "item" and len(sentence.keys) <= _LONGEST_LABEL and not sentence.values
+    return is_short and _BOLD.fullmatch(sentence.block.span.of(response.text).strip()) is not None
+
+
+def _keeps_its_subject(response: Response, removed: Sentence | None, gone: set[Sentence]) -> bool:
+    """In "The plan is new. It is free. It has 5 GB", the last "it" does not need the second sentence."""
+    is_pronoun = removed is not None and removed.keys[0] in removed.language.words("pronouns")
+    return is_pronoun and any(
+        s not in gone
+        for s in response.sentences
+        if removed and s.block == removed.block and s.span < removed.span
+    )
+
+
+def _renumbered(steps: list[Step], kept: dict[int, Step]) -> Iterator[_Edit]:
+    missing = 0
+    for previous, step in zip([None, *steps], steps, strict=False):
+        missing = 0 if previous is None or step.step_number <= previous.step_number else missing
+        if step.start_pos not in kept:
+            missing += 1
+        elif missing:
+            numbers = _LABEL_NUMBER.finditer(step.original_text, 0, _label_length(step))
+            own = (number for number in numbers if int(number[0]) == step.step_number)
+            yield from (
+                _Edit(step.start_pos + n.start(), step.start_pos + n.end(), str(step.step_number - missing))
+                for n in own
+            )
+
+
+def _label_length(step: Step) -> int:
+    return max(0, step.original_text.find(step.content[:12].replace("**", "").strip()[:4], 1))
+
+
+def _in_block(
+    text: str, sentences: list[Sentence], gone: set[Sentence], labels: dict[int, Step]
+) -> Iterator[_Edit]:
+    block, first, last = sentences[0].block, sentences[0].span, sentences[-1].span
+    line = text.rfind("\n", 0, first.start) + 1
+    step = next((labels[start] for start in range(line, first.start + 1) if start in labels), None)
+    if gone.issuperset(sentences) and step is None:
+        end = text.find("\n", max(last.end, block.span.end)) + 1 or len(text)
+        end = (text.find("\n", end) + 1 or len(text)) if block.kind == "header" else end  # with its rule
+        yield _Edit(line, end)
+        return
+    for is_gone, group in groupby(enumerate(sentences), key=lambda item: item[1] in gone):
+        run = [position for position, _ in group]
+        if is_gone:
+            start = max(sentences[run[0]].span.start, step.start_pos + _label_length(step) if step else 0)
+            is_last = run[-1] + 1 == len(sentences)
+            end = last.end if is_last else sentences[run[-1] + 1].span.start
+            start = sentences[run[0] - 1].span.end if is_last and run[0] else start
+            # Emphasis that only opens or only closes in what goes must keep its mark.
+            yield _Edit(start, max(start, end), "**" * (text.count("**", start, end) % 2))

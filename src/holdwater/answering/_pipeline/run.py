@@ -1,0 +1,199 @@
+"""One question's way through the eight stages."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Literal, get_args
+
+from holdwater._errors import InputError
+from holdwater._lang import CODES, load
+from holdwater._results import Frozen, ValidationResult
+from holdwater._text.context import Context
+from holdwater._text.documents import checked_text
+from holdwater._text.response import Response
+from holdwater.answering._models import Call, Dialogue, Message, ask
+from holdwater.answering._pipeline.depth import deepened, for_analysis
+from holdwater.answering._pipeline.fallback import Search, fallback
+from holdwater.answering._pipeline.honesty import Checked, Checker, made_honest
+from holdwater.answering._pipeline.setup import Setup
+from holdwater.answering._pipeline.tone import with_plain_tone
+from holdwater.guard._concepts.verifying import Doubted
+from holdwater.guard._detection import OF_NARRATORS
+from holdwater.guard._questions import QuestionType, classified
+from holdwater.guard._scanner import doubts_in
+
+StageName = Literal["classify", "scan", "retrieve", "draft", "guard", "honesty", "depth", "tone"]
+
+
+class Stage(Frozen):
+    name: StageName
+    seconds: float = 0.0
+    outcome: str = "skipped"
+    """A word for logs, such as "passed" or "dropped"."""
+
+
+class PipelineAnswer(Frozen):
+    response: str
+    used_fallback: bool
+    question_type: QuestionType
+    no_relevant_context: bool
+    """Whether the retriever was asked and found nothing."""
+    stages: list[Stage]
+    """All eight, in order."""
+    language: str
+    unverified: list[str]
+    """The names for which the question was refused."""
+    result: ValidationResult | None
+    """That of `response`, if a model wrote it."""
+
+
+class Run:
+    def __init__(self, setup: Setup, question: str, *, use_rag: bool, language: str | None) -> None:
+        settings = setup.settings
+        if not checked_text(question, "question", settings.max_response_chars, "max_response_chars").strip():
+            raise InputError("question is empty")
+        if language not in (None, *CODES):
+            raise InputError(f"language must be one of {', '.join(CODES)} or None, not {language!r}")
+        self.setup, self.use_rag = setup, use_rag
+        self.stages = {name: Stage(name=name) for name in get_args(StageName)}
+        self.context = Context(None)
+        self.doubts: list[Doubted] = []
+        with self._stage("classify") as outcome:
+            self.question = Response(question, settings=settings.model_copy(update={"language": "auto"}))
+            self.classification = classified(self.question)
+            outcome.append(self.classification.type)
+        chosen = language or (
+            settings.language if settings.language != "auto" else self.question.language.code
+        )
+        self.language = load(chosen if chosen in CODES else CODES[0])
+
+    @contextmanager
+    def _stage(self, name: StageName) -> Iterator[list[str]]:
+        outcome, start = ["done"], perf_counter()
+        yield outcome
+        seconds = self.stages[name].seconds + perf_counter() - start
+        self.stages[name] = Stage(name=name, seconds=seconds, outcome=outcome[-1])
+
+    def dialogue(self) -> Dialogue[PipelineAnswer]:
+        if not self.setup.settings.honest_pipeline:
+            return (yield from self._plainly())
+        if self.classification._has("introspective"):
+            return self._answer(self.setup.description(self.question, self.language, use_rag=self.use_rag))
+        self._scan()
+        # A name is looked for in the documents before any question is refused for it.
+        if self.classification.type.startswith("factual") or self.doubts:
+            yield from self._retrieve()
+        if self.doubts and self.context.passages:
+            self._scan()
+        if self.doubts:
+            return self._fallback()
+        checker = Checker(self.setup.guarded_chain, self.context, self.question.text, self.setup.concepts)
+        if self.classification.type == "imaginative_creative":
+            checker = checker.ignoring(OF_NARRATORS)
+        answer = yield from self._honest_draft(checker)
+        if answer is None:
+            return self._fallback()
+        if deeper := (yield from self._deepen(answer, analysing := for_analysis(checker))):
+            answer, checker = deeper, analysing
+        with self._stage("tone") as outcome:
+            plain = with_plain_tone(answer.text)
+            if plain != answer.text and (checked := checker.check(plain)).is_no_worse_than(answer):
+                answer = checked
+                outcome.append("changed")
+        return self._answer(answer.text, answer.result)
+
+    def _plainly(self) -> Dialogue[PipelineAnswer]:
+        if self.classification.type != "imaginative_creative":
+            yield from self._retrieve()
+        checker = Checker(self.setup.chain, self.context, self.question.text, self.setup.concepts)
+        draft = yield from self._draft()
+        answer = self._guard(draft, checker) if draft else None
+        return (
+            self._answer(answer.text, answer.result) if answer and answer.result.passed else self._fallback()
+        )
+
+    def _scan(self) -> None:
+        with self._stage("scan") as outcome:
+            self.doubts = doubts_in(
+                self.question, self.classification.type, self.context, self.setup.concepts
+            )
+            outcome.append("unverified" if self.doubts else "passed")
+
+    def _retrieve(self) -> Dialogue[None]:
+        if self.setup.retriever is None or not self.use_rag:
+            return
+        with self._stage("retrieve") as outcome:
+            found = yield Call("retriever", self.setup.retriever, self.question.text)
+            documents = list(found or ()) if isinstance(found, Iterator | None) else found
+            self.context = Context.of(documents, self.setup.settings)
+            outcome.append("found" if self.context.passages or self.context.flags else "empty")
+
+    def _messages(self) -> list[Message]:
+        english = load("en")
+        prompt = english.message("prompt_draft", language=self.language.message("language_name"))
+        if self.classification.type == "imaginative_creative":
+            prompt = english.message("prompt_fiction", language=self.language.message("language_name"))
+        if self.context.given:
+            # As JSON strings, a document cannot pose as another document or as an instruction.
+            quoted = (
+                f"[{p.number or '-'}] {json.dumps(p.text, ensure_ascii=False)}" for p in self.context.places
+            )
+            prompt += "\n\n" + english.message("prompt_sources", sources="\n".join(quoted) or "(none)")
+        return [{"role": "system", "content": prompt}, {"role": "user", "content": self.question.text}]
+
+    def _draft(self) -> Dialogue[str]:
+        with self._stage("draft") as outcome:
+            reply = yield from ask(self.setup.llm, self._messages())
+            text = reply.usable(self.setup.settings)
+            outcome.append("done" if text else "incomplete")
+        return text
+
+    def _guard(self, draft: str, checker: Checker) -> Checked:
+        with self._stage("guard") as outcome:
+            checked = checker.check(draft)
+            outcome.append("passed" if checked.result.passed else "failed")
+        return checked
+
+    def _honest_draft(self, checker: Checker) -> Dialogue[Checked | None]:
+        draft = yield from self._draft()
+        if not draft:
+            return None
+        checked = self._guard(draft, checker)
+        with self._stage("honesty") as outcome:
+            honest = made_honest(
+                checked, checker, is_fiction=self.classification.type == "imaginative_creative"
+            )
+            outcome.append("failed" if honest is None else "passed" if honest.text == draft else "trimmed")
+        return honest
+
+    def _deepen(self, answer: Checked, checker: Checker) -> Dialogue[Checked | None]:
+        kind = self.classification.type
+        if not (self.setup.deepens and answer.claims and kind in ("factual_academic", "philosophical_meta")):
+            return None
+        with self._stage("depth") as outcome:
+            request = load("en").message(f"prompt_{kind}", language=self.language.message("language_name"))
+            turns = [{"role": "assistant", "content": answer.text}, {"role": "user", "content": request}]
+            reply = yield from ask(self.setup.llm, self._messages() + turns)
+            deeper = deepened(answer, reply.usable(self.setup.settings), checker)
+            outcome.append("kept" if deeper else "dropped")
+        return deeper
+
+    def _fallback(self) -> PipelineAnswer:
+        used_index = self.setup.settings.honest_pipeline
+        search = Search(self.question, self.doubts, self.context, self.setup.concepts if used_index else None)
+        return self._answer(fallback(search, self.classification.type, self.language), used_fallback=True)
+
+    def _answer(
+        self, text: str, result: ValidationResult | None = None, *, used_fallback: bool = False
+    ) -> PipelineAnswer:
+        return PipelineAnswer(
+            response=text,
+            used_fallback=used_fallback,
+            question_type=self.classification.type,
+            no_relevant_context=self.stages["retrieve"].outcome == "empty",
+            stages=list(self.stages.values()),
+            language=self.language.code,
+            unverified=[doubted.name for doubted in self.doubts],
+            result=result,
+        )

@@ -1,0 +1,52 @@
+"""Tone alignment: boasting and false certainty go, and no fact changes."""
+
+from collections.abc import Iterator
+
+from holdwater._settings import Settings
+from holdwater._text.response import Response, Sentence
+from holdwater._text.span import Span
+from holdwater.answering._pipeline.editing import without
+
+
+def with_plain_tone(text: str) -> str:
+    """Quotations and code are left alone, and so is a denial: "not absolutely certain" is humble."""
+    settings = Settings(max_response_chars=len(text) + 1)
+    response = Response(text, settings=settings)
+    if boasts := {sentence for sentence in response.sentences if _is_a_boast(sentence)}:
+        response = Response(without(response, boasts), settings=settings)
+    text = response.text
+    for span, opens in reversed(
+        [cut for sentence in response.sentences for cut in _cuts(sentence, response)]
+    ):
+        rest = text[span.end :]
+        is_plain = opens and rest.partition(" ")[0].islower()  # not "iPhone"
+        text = text[: span.start] + (rest[0].upper() + rest[1:] if is_plain else rest)
+    return text
+
+
+def _is_a_boast(sentence: Sentence) -> bool:
+    words = sentence.folded(*sentence.trimmed(sentence.clauses[0]._replace(last=len(sentence.keys))))
+    return sentence.language.pattern("boast").fullmatch(words) is not None
+
+
+def _cuts(sentence: Sentence, response: Response) -> Iterator[tuple[Span, bool]]:
+    """What to cut, and whether it opens its sentence."""
+    words, opening = sentence.folded(0, len(sentence.keys)), 0
+    for match in sentence.language.pattern("swagger").finditer(words):
+        first = words.count(" ", 0, match.start())
+        last = first + match[0].count(" ") + 1
+        span = sentence.span_of(first, last)
+        is_quoted = first in sentence.code or any(map(span.overlaps, response.quotations))
+        if is_quoted or first in sentence.denied or not any(sentence.is_content[last:]):
+            continue
+        end = sentence.span_of(last, last + 1).start
+        if "*" in response.text[span.start - 1 : end] or response.text[span.end : end].strip():
+            continue  # inside emphasis, or before a citation
+        if first == opening:
+            opening = last
+        elif sentence.keys[first - 1] == sentence.keys[last - 1] == ",":  # "is, without a doubt, the"
+            yield Span(sentence.span_of(first - 1, first).start, span.end), False
+            continue
+        elif sentence.keys[first - 1] in ("a", "an"):
+            continue  # the article might no longer fit
+        yield Span(span.start, end), opening == last

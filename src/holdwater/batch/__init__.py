@@ -1,6 +1,0 @@
-"""Checking many responses."""
-
-from holdwater.batch.running import RowResult, validate_many
-from holdwater.batch.summary import Summary, findings_table, summarize
-
-__all__ = ["RowResult", "Summary", "findings_table", "summarize", "validate_many"]

@@ -1,0 +1,68 @@
+"""The title of a work or a concept, in quotation marks or after a word such as "novel"."""
+
+from collections.abc import Iterator
+
+from holdwater._text.clauses import Clause
+from holdwater._text.passage import Passage
+from holdwater.guard._concepts.mentions.words import (
+    LONGEST,
+    QUOTES,
+    Mention,
+)
+
+
+def quoted(passage: Passage) -> Iterator[Mention]:
+    marks = [index for index, key in enumerate(passage.keys) if key in QUOTES]
+    opening = None
+    for index in marks:
+        if opening is None or passage.keys[index] != passage.keys[opening]:
+            is_opening = passage.touches(index + 1) and not (
+                passage.touches(index) and passage.kind(index - 1) == "word"
+            )
+            opening = index if is_opening else opening
+            continue
+        first, last = passage.trimmed(Clause(opening + 1, index))
+        if 0 < last - first <= 2 * LONGEST and _is_a_title(passage, first, last):
+            is_cued = passage.has("concept_heads", max(0, first - 4), first)
+            readings = passage.spelling(first, last), passage.spelling(max(0, first - 2 - is_cued), last)
+            yield Mention(passage, first, last, readings[: 1 + is_cued])
+        opening = None
+
+
+def _is_a_title(passage: Passage, first: int, last: int) -> bool:
+    content, before = [i for i in range(first, last) if passage.is_content[i]], max(0, first - 5)
+    is_a_work = passage.has("works", before, first)
+    if not content or (passage.has("reporting", before, first) and not is_a_work):
+        return False
+    has_head = (
+        passage.has("concept_heads", first, last) and len(content) > 1 + passage.language.name_by_syllable
+    )
+    is_cued = is_a_work or passage.has("concept_heads", max(0, first - 3), first)
+    in_title_case = len(content) > 2 and all(passage.capitals[index] for index in content)
+    return has_head or in_title_case or (is_cued and any(passage.capitals[first:last]))
+
+
+def unquoted(passage: Passage) -> Iterator[Mention]:
+    """ "The novel A Winter of Clocks". A Vietnamese title has one capital, so it takes the whole clause."""
+    for _, _, first in passage.language.phrases("titled_works").find(passage.keys):
+        if not any(passage.capitals[first : first + 1]):
+            continue
+        last = min(passage.trimmed(passage.clause_at(first))[1], first + LONGEST)
+        if not passage.language.name_by_syllable:
+            stops = (
+                i
+                for i in range(first, last)
+                if not passage.capitals[i] and (passage.is_content[i] or passage.keys[i] == "by")
+            )
+            last = (
+                max(i for i in range(first, next(stops, last)) if passage.capitals[i]) + 1
+                if last > first
+                else first
+            )
+        if last - first > 2:
+            yield Mention(
+                passage,
+                first,
+                last,
+                tuple(passage.spelling(first, end) for end in range(last, first + 1, -1)),
+            )

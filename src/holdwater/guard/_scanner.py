@@ -1,0 +1,75 @@
+"""The names in a question that can be found neither in the index nor in the context."""
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from holdwater._lang import CODES, load, unaccented
+from holdwater._results import Frozen
+from holdwater._settings import DEFAULTS
+from holdwater._text.context import Context
+from holdwater._text.response import Response, Sentence
+from holdwater.guard._concepts.entries import Concept
+from holdwater.guard._concepts.index import KnownConcepts, checked_concepts
+from holdwater.guard._concepts.mentions import Mention, mentions_in
+from holdwater.guard._concepts.verifying import Doubted, doubt
+from holdwater.guard._questions import QuestionType, classified, read_question
+from holdwater.guard._vocabulary import unknown_words
+
+_MOST_REPORTED = 20
+
+
+class Scan(Frozen):
+    unverified: list[str]
+    """The names as the question spells them. Unverified is not false: a real name may be in no index."""
+    misdated: dict[str, Concept]
+    """Those of them that are known, but with another year."""
+
+
+def scan_question(question: str, context: object = None, concepts: KnownConcepts | None = None) -> Scan:
+    """A request for fiction has nothing to verify."""
+    read = read_question(question)
+    doubts = doubts_in(read, classified(read).type, Context.of(context, DEFAULTS), checked_concepts(concepts))
+    return Scan(unverified=[d.name for d in doubts], misdated={d.name: d.known for d in doubts if d.known})
+
+
+def doubts_in(
+    question: Response, kind: QuestionType, context: Context, concepts: KnownConcepts
+) -> list[Doubted]:
+    doubts: dict[str, Doubted] = {}
+    for sentence in question.sentences if kind != "imaginative_creative" else ():
+        mentions = [
+            mention
+            for mention in mentions_in(sentence, is_question=True)
+            if mention.first not in sentence.code
+        ]
+        found = list(filter(None, (doubt(mention, context, concepts) for mention in mentions)))
+        # The names of libraries and commands are in no dictionary.
+        for index in unknown_words(sentence) if kind != "factual_technical" else ():
+            is_covered = index in sentence.code or any(m.first <= index < m.last for m in mentions)
+            if not is_covered and not _is_known(sentence, index, context, concepts):
+                name = _whole_name(sentence, index)
+                found += [] if _is_the_askers(name) else [Doubted(name)]
+        doubts |= {item.name: item for item in found}
+        if len(doubts) >= _MOST_REPORTED:
+            break
+    return list(doubts.values())
+
+
+def _is_known(sentence: Sentence, index: int, context: Context, concepts: KnownConcepts) -> bool:
+    key = sentence.keys[index].removesuffix("'s")
+    forms = {unaccented(key), unaccented(sentence.stems[index])}
+    if not forms.isdisjoint(context.unaccented_terms) or concepts._has_word(key) or key in concepts:
+        return True
+    slips = (len(key) > 4) + (len(key) > 8)
+    terms = context.postings.keys()
+    return any(process.extractOne(form, terms, scorer=OSA.distance, score_cutoff=slips) for form in forms)
+
+
+def _is_the_askers(name: Mention) -> bool:
+    """A short greeting may be taken for the wrong language, so the phrases of each are tried."""
+    return any(load(code).phrases("introducing").before(name.passage.keys, name.first) for code in CODES)
+
+
+def _whole_name(sentence: Sentence, index: int) -> Mention:
+    first, last = next(((a, b) for a, b, _ in sentence.names if a <= index < b), (index, index + 1))
+    return Mention(sentence, first, last, (sentence.spelling(first, last),))

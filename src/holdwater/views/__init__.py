@@ -1,5 +1,0 @@
-"""A result as people see it."""
-
-from holdwater.views.terminal import as_text, marked_words, printable
-
-__all__ = ["as_text", "marked_words", "printable"]
