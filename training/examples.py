@@ -13,10 +13,12 @@ from holdwater._evidence.examination import examine
 from holdwater._evidence.judge import Pair
 from holdwater._evidence.premises import claim_of, premise_of, text_of, windows_of
 from holdwater._evidence.suspects import WORD_FEATURES
+from holdwater._text.context import Index
+from holdwater._text.response import Analysis
 from training.rows import Row, is_judged
 
 OTHER_CHECKS = hw.ValidatorChain(link for link in hw.default_chain().links if link != check_sources)
-context_of = lru_cache(maxsize=16)(hw.Context)
+context_of = lru_cache(maxsize=16)(Index)
 
 
 class Clause(NamedTuple):
@@ -64,7 +66,7 @@ class Example(NamedTuple):
 
 def example(row: Row) -> Example:
     context = context_of(tuple(row["context"]))
-    response = hw.Response(row["response"], question=row["question"], document_ids=context.numbers_by_id)
+    response = Analysis(row["response"], question=row["question"], document_ids=context.numbers_by_id)
     others = OTHER_CHECKS.run(row["response"], context, question=row["question"])
     sentences = examine(response, context)
     found = Example(

@@ -15,6 +15,8 @@ from holdwater._evidence.judge import Judge, Opinion, Pair, opinions
 from holdwater._evidence.scorer import Assessment
 from holdwater._evidence.trees import CorrectedLine
 from holdwater._evidence.weighing import foreign_row, is_in_doubt, judged_rows, reassessed
+from holdwater._text.context import Index
+from holdwater._text.response import Analysis
 from training.boosting import corrected_line, fold_of
 from training.examples import Example
 from training.rows import read
@@ -157,9 +159,9 @@ def pair_cases(folder: Path, judge: Judge) -> list[Case]:
     texts += [(row["response"], False, CLEAN_PAIR_WEIGHT, row["group"]) for row in good]
     asked = []
     for text, *labels in texts:
-        response = hw.Response(text)
+        response = Analysis(text)
         statements = statements_in(claim_sentences(response), response.settings)
         if all(pair.relation != "contradiction" for pair in related_pairs(statements, response.settings)):
-            asked += [(alike, labels) for alike in claims_in_doubt(statements, hw.Context(None))]
+            asked += [(alike, labels) for alike in claims_in_doubt(statements, Index(None))]
     heard = opinions(judge, (alike.texts for alike, _ in asked))
     return [Case(alike.features(heard[alike.texts]), *labels) for alike, labels in asked]

@@ -23,9 +23,8 @@ from holdwater._steps import (
     validate_all_steps,
     validate_step,
 )
-from holdwater._text.context import Context
 from holdwater._text.documents import Document
-from holdwater._text.response import Response
+from holdwater._text.inputs import Context, Response
 from holdwater._text.span import Span
 
 __all__ = [

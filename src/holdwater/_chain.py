@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Protocol, TypeAlias
 from holdwater._errors import InputError
 from holdwater._results import Finding, SentenceResult, ValidationResult, Verdict, shifted
 from holdwater._settings import Settings, Severity, checked_settings
-from holdwater._text.context import Context
+from holdwater._text.context import Index
 from holdwater._text.documents import checked_text
-from holdwater._text.response import Response, Sentence
+from holdwater._text.inputs import Context, Response
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
 
@@ -18,8 +19,8 @@ from holdwater._text.span import Span
 class Draft:
     """The result while reports complete it."""
 
-    response: Response
-    context: Context
+    response: Analysis
+    context: Index
     findings: list[Finding]
     sentences: dict[Sentence, dict[str, Any]]
     """The fields of each `SentenceResult`."""
@@ -96,17 +97,17 @@ class ValidatorChain:
     def run(self, response: str, context: object, *, question: str | None = None) -> ValidationResult:
         """Check a response. `context` is a list of documents, one document, a `Context`, or `None`."""
         settings = self.settings
-        sources = Context.of(context, settings)
+        sources = Context(context, settings=settings)
         output = checked_text(response, "response", settings.max_response_chars, "max_response_chars")
         visible = visible_span(self, output)
-        analysed = Response(
+        analysed = Analysis(
             visible.of(output),
             question=question,
             settings=settings,
-            document_ids=sources.numbers_by_id,
+            document_ids=sources._index.numbers_by_id,
             output=output,
         )
-        result = _assemble(analysed, sources, list(self._items(analysed, sources)))
+        result = _assemble(analysed, sources._index, list(self._items(Response._of(analysed), sources)))
         return shifted(result, visible.start) if visible.start else result
 
     def __repr__(self) -> str:
@@ -114,7 +115,7 @@ class ValidatorChain:
 
     def _items(self, response: Response, context: Context) -> Iterator[Finding | Report]:
         if self._settings is not None and self._settings is not response.settings:
-            response = response.with_settings(self._settings)
+            response = Response._of(response._analysis.with_settings(self._settings))
         overrides = response.settings.severity
         for link in self._links:
             for item in _guarded(link, response, context):
@@ -183,7 +184,7 @@ def _name(link: Link) -> str:
     return getattr(link, "__name__", type(link).__name__)
 
 
-def _assemble(response: Response, context: Context, items: list[Finding | Report]) -> ValidationResult:
+def _assemble(response: Analysis, context: Index, items: list[Finding | Report]) -> ValidationResult:
     distinct = {
         (f.span, f.related, f.code, f.severity, f.path, f.message): f for f in items if isinstance(f, Finding)
     }

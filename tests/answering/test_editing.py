@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import holdwater as hw
+from holdwater._text.response import Analysis
 from holdwater.answering._pipeline.editing import without
 from holdwater.answering._pipeline.tone import with_plain_tone
 
 
 def cleaned(text):
-    response = hw.Response(text)
+    response = Analysis(text)
     return without(response, {sentence for sentence in response.sentences if "BAD" in sentence.text})
 
 

@@ -1,11 +1,12 @@
 import pytest
 
 import holdwater as hw
+from holdwater._text.response import Analysis
 from holdwater._text.values import agree
 
 
 def values(text, language):
-    response = hw.Response(text, settings=hw.Settings(language=language))
+    response = Analysis(text, settings=hw.Settings(language=language))
     return [value for sentence in response.sentences for value in sentence.values]
 
 

@@ -12,8 +12,9 @@ from holdwater._consistency.slots import Slot
 from holdwater._evidence.judge import Judge
 from holdwater._evidence.scorer import Scorer, shipped
 from holdwater._results import Claim, ClaimPair, Consistency, Contradiction, Finding
-from holdwater._text.context import Context
-from holdwater._text.response import Response, Sentence
+from holdwater._text.context import Index
+from holdwater._text.inputs import built_in
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
 _POSSIBLE = "possible_contradiction"
@@ -26,7 +27,8 @@ class ConsistencyCheck:
     judge: Judge | None = None
     scorer: Scorer | None = None
 
-    def __call__(self, response: Response, context: Context) -> Iterator[Finding | Report]:
+    @built_in
+    def __call__(self, response: Analysis, context: Index) -> Iterator[Finding | Report]:
         if not response.settings.enable_consistency_checks:
             return
         sentences = claim_sentences(response)

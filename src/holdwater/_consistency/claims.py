@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from holdwater._consistency.groups import groups_with
 from holdwater._evidence.rules.names.spellings import proper_names
 from holdwater._results import Claim
-from holdwater._text.response import Response, Sentence
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.values.model import CLOCK, DAYS, DURATION, ORDINAL, PERIOD
 
 _KINDS = {DURATION: "time", CLOCK: "time", PERIOD: "frequency", DAYS: "day", ORDINAL: "number"}
 
 
-def claim_sentences(response: Response) -> list[Sentence]:
+def claim_sentences(response: Analysis) -> list[Sentence]:
     return [sentence for sentence in response.sentences if sentence.claims]
 
 
-def as_claim(response: Response, sentence: Sentence) -> Claim:
+def as_claim(response: Analysis, sentence: Sentence) -> Claim:
     members = list(groups_with(response.settings.exclusive_names).members(sentence))
     codes = (
         [(i, i + 1) for i, kind in enumerate(sentence.kinds) if kind == "code"]

@@ -11,7 +11,7 @@ from holdwater._evidence.judge import Judge, Opinion, opinions
 from holdwater._evidence.premises import claim_of
 from holdwater._evidence.scorer import Scorer
 from holdwater._evidence.trees import logit
-from holdwater._text.context import Context
+from holdwater._text.context import Index
 from holdwater._text.response import Sentence
 
 _LEAST_SHARED = 0.4
@@ -71,7 +71,7 @@ def _whole(statement: Statement) -> Slot:
     return Slot((), "judge", statement, *statement.sentence.claimed)
 
 
-def claims_in_doubt(statements: Sequence[Statement], context: Context) -> Iterator[Alike]:
+def claims_in_doubt(statements: Sequence[Statement], context: Index) -> Iterator[Alike]:
     """For each claim, the earlier one that is most like it, if they may be at odds."""
     leading = {statement.claim: statement for statement in reversed(statements)}
     by_stem: dict[str, list[int]] = defaultdict(list)
@@ -85,7 +85,7 @@ def claims_in_doubt(statements: Sequence[Statement], context: Context) -> Iterat
             by_stem[stem].append(number)
 
 
-def _may_clash(alike: Alike, context: Context) -> bool:
+def _may_clash(alike: Alike, context: Index) -> bool:
     one, other = alike.earlier.sentence, alike.later.sentence
     is_in_a_list = one.block.kind != "paragraph" and other.block.kind != "paragraph"
     if len(one.content & other.content) < 2 or is_in_a_list or not in_one_scope(*alike):
@@ -104,7 +104,7 @@ def _are_two_things(one: Statement, other: Statement) -> bool:
     )
 
 
-def _is_backed(sentence: Sentence, context: Context) -> bool:
+def _is_backed(sentence: Sentence, context: Index) -> bool:
     """Such a claim is better judged against its source than against another claim."""
     return len(sentence.content & context.terms) >= _BACKED * len(sentence.content)
 

@@ -12,8 +12,9 @@ from holdwater._errors import InputError
 from holdwater._evidence import check_sources
 from holdwater._results import Claim
 from holdwater._settings import Settings, checked_settings
-from holdwater._text.context import Context
-from holdwater._text.response import Response
+from holdwater._text.context import Index
+from holdwater._text.inputs import index_of
+from holdwater._text.response import Analysis
 
 
 class ConsistencyChecker:
@@ -23,7 +24,7 @@ class ConsistencyChecker:
         self.settings = checked_settings(settings)
 
     def extract_claims(self, response: str) -> list[Claim]:
-        analysed = Response(response, settings=self.settings)
+        analysed = Analysis(response, settings=self.settings)
         return [as_claim(analysed, sentence) for sentence in claim_sentences(analysed)]
 
     def check_pairwise_consistency(self, claims: Iterable[Claim]) -> dict[str, str]:
@@ -32,7 +33,7 @@ class ConsistencyChecker:
         paragraphs = [f"# {' '.join(c.topic.split()) or 'The'}\n{c.text}\n\n" for c in claims]
         text, ends = "".join(paragraphs), list(accumulate(map(len, paragraphs)))
         settings = self.settings.model_copy(update={"max_response_chars": len(text) + 1})
-        sentences = claim_sentences(Response(text, settings=settings))
+        sentences = claim_sentences(Analysis(text, settings=settings))
         outcomes = dict.fromkeys(combinations(range(len(claims)), 2), "CONSISTENT")
         for pair in related_pairs(statements_in(sentences, settings), settings, every_pair=True):
             first, second = (bisect_right(ends, sentences[n].span.start) for n in pair.claims)
@@ -45,12 +46,12 @@ class ConsistencyChecker:
     @overload
     def check_kb_consistency(self, claim: Iterable[Claim], ctx_docs: object) -> dict[str, str]: ...
     def check_kb_consistency(self, claim: Claim | Iterable[Claim], ctx_docs: object) -> str | dict[str, str]:
-        context = Context.of(ctx_docs, self.settings)
+        context = index_of(ctx_docs, self.settings)
         if isinstance(claim, Claim):
             return self._against(claim, context)
         return {f"claim_{n}": self._against(one, context) for n, one in enumerate(_checked(claim))}
 
-    def _against(self, claim: Claim, context: Context) -> str:
+    def _against(self, claim: Claim, context: Index) -> str:
         text = f"# {' '.join(claim.topic.split())}\n{claim.text}" if claim.topic else claim.text
         result = ValidatorChain([check_sources], settings=self.settings).run(text, context)
         verdicts = {sentence.verdict for sentence in result.sentences} - {"unchecked"}

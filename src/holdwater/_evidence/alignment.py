@@ -9,9 +9,9 @@ from holdwater._evidence.lexicon import SYNONYM, look_up
 from holdwater._lang import OTHER, unaccented
 from holdwater._results import Evidence
 from holdwater._text.clauses import Clause
-from holdwater._text.context import Context
+from holdwater._text.context import Index
 from holdwater._text.lazy import lazy
-from holdwater._text.response import Response, Sentence
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.sources import Source
 from holdwater._text.values import agree
 
@@ -23,7 +23,7 @@ CLOSE = 0.55
 class Alignment:
     """One sentence, with what it needs to know of the rest of the conversation."""
 
-    def __init__(self, sentence: Sentence, context: Context, response: Response) -> None:
+    def __init__(self, sentence: Sentence, context: Index, response: Analysis) -> None:
         self.sentence = sentence
         self.context = context
         self.response = response

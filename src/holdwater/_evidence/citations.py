@@ -6,8 +6,9 @@ from holdwater._evidence.alignment import evidence_of
 from holdwater._results import Finding
 from holdwater._settings import Severity
 from holdwater._text.citations import Citation
-from holdwater._text.context import Context
-from holdwater._text.response import Response, Sentence
+from holdwater._text.context import Index
+from holdwater._text.inputs import built_in
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
 _CLEARLY_NOT = 0.4
@@ -15,7 +16,8 @@ _CLEARLY_NOT = 0.4
 _LEAST_SHARE = 0.25
 
 
-def check_citations(response: Response, context: Context) -> Iterator[Finding]:
+@built_in
+def check_citations(response: Analysis, context: Index) -> Iterator[Finding]:
     """Check the markers against the citable documents."""
     mode = response.settings.citations
     if mode == "off" or not context.given:
@@ -33,7 +35,7 @@ def check_citations(response: Response, context: Context) -> Iterator[Finding]:
             yield from _missing(context, sentence, is_required=mode == "required")
 
 
-def _unknown(response: Response, context: Context, citation: Citation) -> Iterator[Finding]:
+def _unknown(response: Analysis, context: Index, citation: Citation) -> Iterator[Finding]:
     marker, count = citation.span.of(response.text), len(context.citable)
     if any(name not in context.numbers_by_id for name in citation.ids):
         message = response.language.message("citation_unknown_id", marker=marker)
@@ -44,7 +46,7 @@ def _unknown(response: Response, context: Context, citation: Citation) -> Iterat
     yield Finding(code="citation_unknown", span=citation.span, message=message)
 
 
-def _missing(context: Context, sentence: Sentence, *, is_required: bool) -> Iterator[Finding]:
+def _missing(context: Index, sentence: Sentence, *, is_required: bool) -> Iterator[Finding]:
     if not _is_standing_text(sentence, context):
         severity: Severity = "error" if is_required else "warning"
         yield Finding(
@@ -62,14 +64,14 @@ def _inherits_a_citation(sentence: Sentence) -> bool:
     )
 
 
-def _is_standing_text(sentence: Sentence, context: Context) -> bool:
+def _is_standing_text(sentence: Sentence, context: Index) -> bool:
     """Whether it comes from a document that cannot be cited."""
     if len(context.citable) == len(context.documents):
         return False
     return any(passage.place.number is None for passage in context.search(sentence.content, 1))
 
 
-def _mismatches(response: Response, context: Context, sentence: Sentence) -> Iterator[Finding]:
+def _mismatches(response: Analysis, context: Index, sentence: Sentence) -> Iterator[Finding]:
     for words, citations in _cited_parts(sentence):
         cited = [n for n in context.cited(citations) if n in context.vocabularies]
         stems = {sentence.stems[i] for i in words if sentence.is_content[i]}

@@ -14,8 +14,8 @@ from holdwater._evidence.rules.schedules import schedule_doubts
 from holdwater._evidence.rules.siblings import sibling_doubts
 from holdwater._evidence.rules.substitutions import substitution_doubts
 from holdwater._evidence.rules.verbatim import link_doubts, quote_doubts
-from holdwater._text.context import Context
-from holdwater._text.response import Response, Sentence
+from holdwater._text.context import Index
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
 
@@ -31,7 +31,7 @@ class Examined(NamedTuple):
         return [doubt for doubt in self.doubts if first <= doubt.first < last]
 
 
-def examine(response: Response, context: Context) -> list[Examined]:
+def examine(response: Analysis, context: Index) -> list[Examined]:
     """The sentences that state something or hold a link."""
     quotations: dict[Sentence, list[Span]] = defaultdict(list)
     for span in response.quotations:

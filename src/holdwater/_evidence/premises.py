@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from holdwater._evidence.alignment import Alignment
-from holdwater._text.context import Context
+from holdwater._text.context import Index
 from holdwater._text.passage import Passage
 from holdwater._text.sources import FieldSource, Source
 
@@ -66,7 +66,7 @@ def windows_of(alignment: Alignment) -> Windows:
     return Windows([*likeliest, *windows][:_MOST_WINDOWS], is_everything=False)
 
 
-def _windows(context: Context) -> Iterator[list[Source]]:
+def _windows(context: Index) -> Iterator[list[Source]]:
     fields = (field for field in context.flags if field.is_null)
     in_order = merge(context.passages, fields, key=lambda passage: (passage.place.position, passage.span))
     for _, passages in groupby(in_order, key=lambda passage: passage.place.position):

@@ -11,8 +11,9 @@ from holdwater._evidence.scorer import CERTAIN, Scale, Scorer, shipped
 from holdwater._evidence.second_opinion import reconsidered
 from holdwater._evidence.verdicts import Outcome, outcome_of, without_sources
 from holdwater._results import Finding
-from holdwater._text.context import Context
-from holdwater._text.response import Response, Sentence
+from holdwater._text.context import Index
+from holdwater._text.inputs import built_in
+from holdwater._text.response import Analysis, Sentence
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ class SourceCheck:
     scorer: Scorer | None = None
     """Another than the shipped one, to measure it on rows that it was not fitted on."""
 
-    def __call__(self, response: Response, context: Context) -> Iterator[Finding | Report]:
+    @built_in
+    def __call__(self, response: Analysis, context: Index) -> Iterator[Finding | Report]:
         if not context.given:
             return
         scorer = self.scorer or shipped()
@@ -57,7 +59,7 @@ class SourceCheck:
 
 
 def _judged(
-    sentences: list[Scored], response: Response, scale: Scale, version: str
+    sentences: list[Scored], response: Analysis, scale: Scale, version: str
 ) -> Iterator[Finding | Report]:
     outcomes = {s.examined.alignment.sentence: outcome_of(s, scale, response.settings) for s in sentences}
     return _reported(outcomes, [fault.risk for s in sentences for fault in s.faults], scale, version)

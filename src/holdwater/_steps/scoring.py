@@ -9,8 +9,9 @@ from holdwater._chain import Draft, Report
 from holdwater._results import Finding, StepScore, StepValidation
 from holdwater._settings import Settings
 from holdwater._steps.detection import Step, steps_of
-from holdwater._text.context import Context
-from holdwater._text.response import Response, Sentence
+from holdwater._text.context import Index
+from holdwater._text.inputs import built_in
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
 # In hundredths, so that sums are exact.
@@ -18,7 +19,8 @@ _BASE, _CITED, _OVERLAPS, _CLEAN, _UNCITED, _LOW_OVERLAP, _CAP_WITH_ERROR = 50, 
 _LEAST_OVERLAP = 0.1
 
 
-def check_steps(response: Response, context: Context) -> Iterator[Report]:
+@built_in
+def check_steps(response: Analysis, context: Index) -> Iterator[Report]:
     """Score the steps. This adds no finding, and never changes whether a response passes."""
     settings = response.settings
     if settings.enable_step_level_validation:
@@ -71,7 +73,7 @@ def score(
     return StepScore(step_number=number, span=span, confidence=confidence, passed=passed, issues=issues)
 
 
-def _overlap(sentences: Sequence[Sentence], context: Context) -> float | None:
+def _overlap(sentences: Sequence[Sentence], context: Index) -> float | None:
     """The share of the claims' content words that the context has; `None` if there are none."""
     claimed = ((s, i) for s in sentences for clause in s.claims for i in range(*clause))
     words = {sentence.stems[i] for sentence, i in claimed if sentence.is_content[i]}

@@ -11,8 +11,7 @@ from holdwater._results import Frozen, StepScore, ValidationResult
 from holdwater._settings import Settings, checked_settings
 from holdwater._steps.detection import Step
 from holdwater._steps.scoring import score
-from holdwater._text.context import Context
-from holdwater._text.response import Response
+from holdwater._text.inputs import Context, Response, index_of
 from holdwater._text.span import Span
 
 
@@ -44,7 +43,7 @@ class StepValidator:
         settings = self.settings or checked_settings(
             chain.settings if isinstance(chain, ValidatorChain) else None
         )
-        context = Context.of(ctx_docs, settings)
+        context = index_of(ctx_docs, settings)
 
         def validate(step: Step) -> StepValidationResult:
             whole = _WholeText(step.step_number)

@@ -1,8 +1,8 @@
 """Citation markers in the spellings that models use, and the brackets that only look like one."""
 
 from collections.abc import Container, Iterator
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import regex
 
@@ -29,7 +29,8 @@ _NO_BRACKETS = str.maketrans("", "", "[]")
 _LONGEST_RANGE = 50
 
 
-class Citation(NamedTuple):
+@dataclass(frozen=True)
+class Citation:
     """One marker. It names documents by number, by id, or both."""
 
     span: Span

@@ -24,11 +24,8 @@ _COMMON = 200
 _NEAREST_VALUES = 24
 
 
-class Context:
-    """Documents, analysed and indexed once. Build one to check many responses against the same sources.
-
-    `documents` is a list of documents, one document, or `None` for "do not check against sources".
-    """
+class Index:
+    """Documents, analysed and indexed once. `documents` is a list of them, one, or `None`."""
 
     def __init__(self, documents: object, *, settings: Settings | None = None) -> None:
         self._settings = settings = checked_settings(settings)
@@ -63,11 +60,6 @@ class Context:
             if place.id is not None:
                 self.numbers_by_id.setdefault(place.id, []).append(number)
 
-    @classmethod
-    def of(cls, context: object, settings: Settings) -> "Context":
-        """What a `context` argument stands for."""
-        return context if isinstance(context, Context) else cls(context, settings=settings)
-
     def _add(self, passage: Source) -> None:
         if isinstance(passage, FieldSource) and (passage.is_null or passage.flag is not None):
             self.flags.append(passage)
@@ -81,9 +73,6 @@ class Context:
         postings = self.postings
         for stem in passage.content | passage.topic if passage.is_field else passage.content:
             postings[stem].append(position)
-
-    def __repr__(self) -> str:
-        return f"<Context of {len(self.documents)} documents>" if self.given else "Context(None)"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuilt, (list(self.documents) if self.given else None, self._settings)
@@ -227,8 +216,8 @@ def _rarity(passages: int) -> float:
     return 1 / (1 + log(passages))
 
 
-def _rebuilt(documents: list[Document] | None, settings: Settings) -> Context:
-    return Context(documents, settings=settings)
+def _rebuilt(documents: list[Document] | None, settings: Settings) -> Index:
+    return Index(documents, settings=settings)
 
 
 def _checked(documents: object, settings: Settings) -> tuple[Document, ...]:

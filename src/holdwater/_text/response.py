@@ -66,8 +66,8 @@ class Sentence(Passage):
         return f"<Sentence {self.text!r}>"
 
 
-class Response:
-    """What a validator is given: `text`, `question`, `settings`, `sentences` and `citations`."""
+class Analysis:
+    """A response with its layout, citations and sentences."""
 
     def __init__(
         self,
@@ -107,10 +107,7 @@ class Response:
         self._attach_code()
         self._find_claims(self._attach_citations())
 
-    def __repr__(self) -> str:
-        return f"<Response of {len(self.sentences)} sentences>"
-
-    def with_settings(self, settings: Settings) -> "Response":
+    def with_settings(self, settings: Settings) -> "Analysis":
         """The same analysis, judged by other settings."""
         other = copy.copy(self)
         other.settings = settings
@@ -188,9 +185,9 @@ class Response:
                 opens_line and following is not None and self.prose.find("\n", end, following) < 0
             ):
                 index += 1
-                if citation[1:] in seen or seen.issuperset(citation.numbers or [None]):
+                if (citation.numbers, citation.ids) in seen or seen.issuperset(citation.numbers or [None]):
                     entries.add(index)
-            seen.update(citation.numbers, [citation[1:]])
+            seen.update(citation.numbers, [(citation.numbers, citation.ids)])
             owned.setdefault(index, []).append(citation)
         for index, citations in owned.items():
             sentence = self.sentences[index]

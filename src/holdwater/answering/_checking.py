@@ -8,11 +8,10 @@ from holdwater._errors import InputError
 from holdwater._lang import Language, load
 from holdwater._results import Finding, ValidationResult
 from holdwater._settings import Settings
-from holdwater._text.context import Context
 from holdwater._text.documents import checked_text
+from holdwater._text.inputs import Context, Response, index_of
 from holdwater._text.markdown import without_thoughts
 from holdwater._text.prose import language_of
-from holdwater._text.response import Response
 from holdwater._text.span import Span
 from holdwater.answering._models import Reply
 from holdwater.grounding._blocks import has_grounding_marker, visible_block
@@ -38,7 +37,7 @@ class Checking:
         self.chain = rebuilt(as_chain(chain), remembering)
         self.bound = next((link for link in framings(self.chain) if isinstance(link, Bound)), None)
         self.settings = settings = self.chain.settings
-        self.context = Context.of(context, settings)
+        self.context = index_of(context, settings)
         limit = settings.max_response_chars
         self.question = (
             checked_text("" if question is None else question, "question", limit, "max_response_chars")

@@ -8,8 +8,9 @@ from holdwater._chain import Draft, Framing, Report, ValidatorChain
 from holdwater._errors import InputError
 from holdwater._results import Finding, ValidationResult
 from holdwater._settings import Settings
-from holdwater._text.context import Context
-from holdwater._text.response import Response
+from holdwater._text.context import Index
+from holdwater._text.inputs import built_in
+from holdwater._text.response import Analysis
 from holdwater._text.span import Span
 from holdwater.grounding._blocks import parse_blocks, visible_block
 from holdwater.grounding._facts import Facts
@@ -44,7 +45,8 @@ class Bound(Framing):
     def visible(self, output: str, settings: Settings) -> Span:
         return visible_block(output, settings)
 
-    def __call__(self, response: Response, context: Context) -> Iterator[Finding | Report]:
+    @built_in
+    def __call__(self, response: Analysis, context: Index) -> Iterator[Finding | Report]:
         try:
             grounding = parse_blocks(response.output, settings=response.settings).grounding
         except BlockError as error:

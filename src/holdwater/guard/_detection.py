@@ -9,8 +9,9 @@ from holdwater._consistency import check_consistency
 from holdwater._evidence import check_sources
 from holdwater._results import Finding, Frozen
 from holdwater._settings import Settings
-from holdwater._text.context import Context
-from holdwater._text.response import Response, Sentence
+from holdwater._text.context import Index
+from holdwater._text.inputs import built_in
+from holdwater._text.response import Analysis, Sentence
 from holdwater.guard._concepts.index import KnownConcepts, checked_concepts
 from holdwater.guard._concepts.mentions import Mention, is_uncommon, mentions_in
 from holdwater.guard._concepts.verifying import Doubted, doubt
@@ -59,7 +60,7 @@ def detect_hallucination(
     )
 
 
-def _headings_over(described: list[Sentence], response: Response) -> list[Sentence]:
+def _headings_over(described: list[Sentence], response: Analysis) -> list[Sentence]:
     """A heading claims nothing, but it names what the detail under it is about."""
     detailed = {s.lead_in for s in described if s.lead_in is not None and gives_detail(s)}
     declined = {s.lead_in for s in response.sentences if s.abstains or s.has("doubting")}
@@ -83,7 +84,8 @@ class ConceptCheck:
 
     concepts: KnownConcepts
 
-    def __call__(self, response: Response, context: Context) -> Iterator[Finding]:
+    @built_in
+    def __call__(self, response: Analysis, context: Index) -> Iterator[Finding]:
         question = read_question(response.question or "")
         kind = classified(question).type
         if kind == "imaginative_creative":
@@ -99,7 +101,7 @@ class ConceptCheck:
                 message = sentence.language.message("unverified_concept", claim=doubted.name)
                 yield Finding(code="unverified_concept", message=message, span=claimed_span(sentence))
 
-    def _named(self, sentence: Sentence, context: Context) -> Iterator[Finding]:
+    def _named(self, sentence: Sentence, context: Index) -> Iterator[Finding]:
         for mention in mentions_in(sentence):
             is_claimed = any(clause.holds(mention.first) for clause in sentence.claims)
             is_claimed = is_claimed or (sentence.block.kind == "heading" and _is_the_subject(mention))
@@ -115,7 +117,7 @@ class ConceptCheck:
                     expected=year,
                 )
 
-    def _describes(self, sentence: Sentence, doubted: Doubted, response: Response) -> bool:
+    def _describes(self, sentence: Sentence, doubted: Doubted, response: Analysis) -> bool:
         mention = doubted.mention
         if doubted.known:  # only the year was in doubt
             return str(mention.year) in sentence.keys and not sentence.denied

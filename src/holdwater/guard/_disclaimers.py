@@ -8,8 +8,9 @@ from holdwater._chain import Draft, Report
 from holdwater._evidence.rules.names.spellings import proper_names
 from holdwater._evidence.scorer import shipped
 from holdwater._results import Finding
-from holdwater._text.context import Context
-from holdwater._text.response import Response, Sentence
+from holdwater._text.context import Index
+from holdwater._text.inputs import built_in
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 from holdwater.guard._concepts.mentions import is_uncommon, mentions_in
 
@@ -18,7 +19,8 @@ _REACH = 8
 """A disclaimer covers this many sentences after its own."""
 
 
-def check_disclaimers(response: Response, context: Context) -> Iterator[Finding | Report]:
+@built_in
+def check_disclaimers(response: Analysis, context: Index) -> Iterator[Finding | Report]:
     found: dict[Sentence, Finding] = {}
     suspect: set[Sentence] = set()
     for position, disclaimer in enumerate(response.sentences):
@@ -55,7 +57,7 @@ def _claimed(sentence: Sentence) -> list[int]:
     return [index for clause in sentence.claims for index in range(*clause)]
 
 
-def _topic(disclaimer: Sentence, response: Response) -> frozenset[str]:
+def _topic(disclaimer: Sentence, response: Analysis) -> frozenset[str]:
     """What is not known: the disclaimer's own words, or else the question's."""
     language, claimed = disclaimer.language, set(_claimed(disclaimer))
     empty = language.stems("disclaiming") | language.stems("meta")
@@ -65,7 +67,7 @@ def _topic(disclaimer: Sentence, response: Response) -> frozenset[str]:
     return frozenset(own or asked or ["<it>"])
 
 
-def _names_the_unknown(disclaimer: Sentence, topic: frozenset[str], context: Context) -> bool:
+def _names_the_unknown(disclaimer: Sentence, topic: frozenset[str], context: Index) -> bool:
     """Whether the topic is a name that the sources lack. What follows is then about it, in whatever words."""
     named = {
         disclaimer.stems[i] for mention in mentions_in(disclaimer) for i in range(mention.first, mention.last)

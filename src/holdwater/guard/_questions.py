@@ -6,7 +6,7 @@ from holdwater._lang import CODES, load
 from holdwater._results import Frozen
 from holdwater._settings import DEFAULTS
 from holdwater._text.documents import checked_text
-from holdwater._text.response import Response
+from holdwater._text.response import Analysis
 from holdwater.guard._concepts.mentions import mentions_in
 
 QuestionType = Literal["factual_academic", "factual_technical", "philosophical_meta", "imaginative_creative"]
@@ -28,11 +28,11 @@ def classify_question(question: str) -> Classification:
     return classified(read_question(question))
 
 
-def read_question(question: str) -> Response:
-    return Response(checked_text(question, "question", DEFAULTS.max_response_chars, "max_response_chars"))
+def read_question(question: str) -> Analysis:
+    return Analysis(checked_text(question, "question", DEFAULTS.max_response_chars, "max_response_chars"))
 
 
-def classified(question: Response) -> Classification:
+def classified(question: Analysis) -> Classification:
     found = {
         kind: _matches(question, kind)
         for kind in ("creative", "introspective", "philosophical", "technical", "academic")
@@ -64,7 +64,7 @@ def _decided(found: dict[str, list[str]]) -> tuple[QuestionType, int, int]:
     return "factual_academic", scholarly, counts["philosophical"]
 
 
-def _matches(question: Response, kind: str) -> list[str]:
+def _matches(question: Analysis, kind: str) -> list[str]:
     """A short question may be taken for the wrong language, so the patterns of each are tried."""
     texts = [sentence.folded(0, len(sentence.keys)) for sentence in question.sentences[:50]]
     for code in CODES if kind == "creative" else ():

@@ -11,8 +11,9 @@ from holdwater._evidence.rules.names.spellings import is_ordinary, missing_words
 from holdwater._evidence.rules.verbatim import is_backed_link, quote_doubts
 from holdwater._lang import Language
 from holdwater._results import Finding
-from holdwater._text.context import Context
-from holdwater._text.response import Response, Sentence
+from holdwater._text.context import Index
+from holdwater._text.inputs import built_in
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
 _IDENTIFIER = regex.compile(
@@ -43,7 +44,8 @@ class Reference(NamedTuple):
         return list(filter(_YEAR, self.sentence.keys[self.first : self.last]))
 
 
-def check_references(response: Response, context: Context) -> Iterator[Finding]:
+@built_in
+def check_references(response: Analysis, context: Index) -> Iterator[Finding]:
     """Without a context nothing can be verified, so each reference is then a warning."""
     reported: list[Span] = []
     for span in (*_identifiers(response, context), *_in_sentences(response, context)):
@@ -58,7 +60,7 @@ def check_references(response: Response, context: Context) -> Iterator[Finding]:
             )
 
 
-def _identifiers(response: Response, context: Context) -> Iterator[Span]:
+def _identifiers(response: Analysis, context: Index) -> Iterator[Span]:
     """DOIs and arXiv numbers, in any spelling of the link around them."""
     matches = (
         list(_IDENTIFIER.finditer(response.prose))
@@ -79,7 +81,7 @@ def _identifiers(response: Response, context: Context) -> Iterator[Span]:
             yield Span(*match.span())
 
 
-def _in_sentences(response: Response, context: Context) -> Iterator[Span]:
+def _in_sentences(response: Analysis, context: Index) -> Iterator[Span]:
     for sentence in response.sentences:
         for index, kind in enumerate(sentence.kinds) if "link" in sentence.kinds else ():
             link = sentence.stems[index]
@@ -122,7 +124,7 @@ def citing_phrases(sentence: Sentence) -> Iterator[Reference]:
             yield Reference(sentence, first, first + text.count(" ", start, end) + 1)
 
 
-def _is_held(reference: Reference, response: Response, context: Context) -> bool:
+def _is_held(reference: Reference, response: Analysis, context: Index) -> bool:
     sentence, asked = reference.sentence, response.asked_terms
     if not all(year in context.terms or year in asked for year in reference.years):
         return False
@@ -137,7 +139,7 @@ def _is_held(reference: Reference, response: Response, context: Context) -> bool
     return True
 
 
-def _quotations(response: Response, context: Context) -> Iterator[Span]:
+def _quotations(response: Analysis, context: Index) -> Iterator[Span]:
     for span in response.quotations:
         for sentence in response.sentences_in(span)[:1]:
             words = sentence.words_in(span)

@@ -6,8 +6,9 @@ from rapidfuzz.distance import OSA
 from holdwater._lang import CODES, load, unaccented
 from holdwater._results import Frozen
 from holdwater._settings import DEFAULTS
-from holdwater._text.context import Context
-from holdwater._text.response import Response, Sentence
+from holdwater._text.context import Index
+from holdwater._text.inputs import index_of
+from holdwater._text.response import Analysis, Sentence
 from holdwater.guard._concepts.entries import Concept
 from holdwater.guard._concepts.index import KnownConcepts, checked_concepts
 from holdwater.guard._concepts.mentions import Mention, mentions_in
@@ -28,12 +29,12 @@ class Scan(Frozen):
 def scan_question(question: str, context: object = None, concepts: KnownConcepts | None = None) -> Scan:
     """A request for fiction has nothing to verify."""
     read = read_question(question)
-    doubts = doubts_in(read, classified(read).type, Context.of(context, DEFAULTS), checked_concepts(concepts))
+    doubts = doubts_in(read, classified(read).type, index_of(context, DEFAULTS), checked_concepts(concepts))
     return Scan(unverified=[d.name for d in doubts], misdated={d.name: d.known for d in doubts if d.known})
 
 
 def doubts_in(
-    question: Response, kind: QuestionType, context: Context, concepts: KnownConcepts
+    question: Analysis, kind: QuestionType, context: Index, concepts: KnownConcepts
 ) -> list[Doubted]:
     doubts: dict[str, Doubted] = {}
     for sentence in question.sentences if kind != "imaginative_creative" else ():
@@ -55,7 +56,7 @@ def doubts_in(
     return list(doubts.values())
 
 
-def _is_known(sentence: Sentence, index: int, context: Context, concepts: KnownConcepts) -> bool:
+def _is_known(sentence: Sentence, index: int, context: Index, concepts: KnownConcepts) -> bool:
     key = sentence.keys[index].removesuffix("'s")
     forms = {unaccented(key), unaccented(sentence.stems[index])}
     if not forms.isdisjoint(context.unaccented_terms) or concepts._has_word(key) or key in concepts:

@@ -14,9 +14,10 @@ from holdwater._steps.arithmetic.chains import Equality, Side, equalities
 from holdwater._steps.arithmetic.definitions import Definitions, name_in, stated_value, value_of
 from holdwater._steps.arithmetic.judging import correct_value
 from holdwater._steps.arithmetic.symbols import Symbol, symbols
-from holdwater._text.context import Context
+from holdwater._text.context import Index
+from holdwater._text.inputs import built_in
 from holdwater._text.markdown import blanked
-from holdwater._text.response import Response, Sentence
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
 # A line, without its list marker, and the lines that go on with its calculation.
@@ -34,7 +35,8 @@ _LONGEST_SHOWN = 100
 _PLUS_NOTHING = Symbol("operator", "+", Span(0, 0)), Symbol("number", "0", Span(0, 0))
 
 
-def check_arithmetic(response: Response, context: Context) -> Iterator[Finding]:
+@built_in
+def check_arithmetic(response: Analysis, context: Index) -> Iterator[Finding]:
     """Check each written equality, and each quotation of a value that an earlier one named."""
     if not any(sign in response.prose for sign in _SIGNS) and not any(
         map(_calculates_in_words, response.sentences)
@@ -57,7 +59,7 @@ def _calculates_in_words(sentence: Sentence) -> bool:
 
 
 class _Checker:
-    def __init__(self, response: Response) -> None:
+    def __init__(self, response: Analysis) -> None:
         self._response = response
         self._definitions = Definitions()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from holdwater._evidence.rules.names.spellings import proper_names
 from holdwater._lang import load
-from holdwater._text.context import Context
+from holdwater._text.context import Index
 from holdwater._text.response import Sentence
 from holdwater._text.values import Value, agree
 from holdwater._text.values.model import ORDINAL
@@ -30,12 +30,12 @@ def deepened(answer: Checked, reply: str, checker: Checker) -> Checked | None:
         deeper = checker.check(f"{answer.text}\n\n{reply}")
     if not deeper.result.passed or checker.doubtful_references(deeper):
         return None
-    said = Context([answer.text, checker.question])
+    said = Index([answer.text, checker.question])
     is_new = any(any(_new_facts(sentence, said, checker)) for sentence in deeper.response.sentences)
     return None if is_new else deeper
 
 
-def _new_facts(sentence: Sentence, said: Context, checker: Checker) -> Iterator[bool]:
+def _new_facts(sentence: Sentence, said: Index, checker: Checker) -> Iterator[bool]:
     for value in sentence.values:
         is_small = value.kind == ORDINAL or (value.is_bare and value.amount <= 10 and value.amount % 1 == 0)
         yield not (value.weak or is_small or _is_backed(value, sentence, said, checker))
@@ -51,7 +51,7 @@ def _new_facts(sentence: Sentence, said: Context, checker: Checker) -> Iterator[
             )
 
 
-def _is_backed(value: Value, sentence: Sentence, said: Context, checker: Checker) -> bool:
+def _is_backed(value: Value, sentence: Sentence, said: Index, checker: Checker) -> bool:
     if any(
         agree(value, other) for context in (said, checker.context) for _, other in context.values_like(value)
     ):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from holdwater._steps.detection import Step, steps_of
 from holdwater._text.passage import Passage
-from holdwater._text.response import Response, Sentence
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
 _LABEL_NUMBER = re.compile(r"\d{1,3}")
@@ -24,7 +24,7 @@ class _Edit(NamedTuple):
     text: str = ""
 
 
-def without(response: Response, faulty: set[Sentence]) -> str:
+def without(response: Analysis, faulty: set[Sentence]) -> str:
     text, steps = response.text, steps_of(response.text, response.layout)
     gone = _with_dependants(response, faulty, steps)
     labels = {step.start_pos: step for step in steps if not gone.issuperset(_of_step(response, step))}
@@ -38,11 +38,11 @@ def without(response: Response, faulty: set[Sentence]) -> str:
     return _BLANK_LINES.sub("\n\n", "".join([*pieces, text[position:]])).strip()
 
 
-def _of_step(response: Response, step: Step) -> list[Sentence]:
+def _of_step(response: Analysis, step: Step) -> list[Sentence]:
     return list(response.sentences_in(Span(step.start_pos, step.end_pos)))
 
 
-def _with_dependants(response: Response, faulty: set[Sentence], steps: list[Step]) -> set[Sentence]:
+def _with_dependants(response: Analysis, faulty: set[Sentence], steps: list[Step]) -> set[Sentence]:
     """Also what only points back to them, what is nested in them, and what only leads into them."""
     gone, children = set(faulty), defaultdict[Passage | None, list[Sentence]](list)
     ruled_off = 0  # a horizontal rule ends a section
@@ -76,13 +76,13 @@ def _with_dependants(response: Response, faulty: set[Sentence], steps: list[Step
     return gone
 
 
-def _is_a_label(sentence: Sentence, response: Response) -> bool:
+def _is_a_label(sentence: Sentence, response: Analysis) -> bool:
     """An item that is only a few words in bold."""
     is_short = sentence.block.kind == "item" and len(sentence.keys) <= _LONGEST_LABEL and not sentence.values
     return is_short and _BOLD.fullmatch(sentence.block.span.of(response.text).strip()) is not None
 
 
-def _keeps_its_subject(response: Response, removed: Sentence | None, gone: set[Sentence]) -> bool:
+def _keeps_its_subject(response: Analysis, removed: Sentence | None, gone: set[Sentence]) -> bool:
     """In "The plan is new. It is free. It has 5 GB", the last "it" does not need the second sentence."""
     is_pronoun = removed is not None and removed.keys[0] in removed.language.words("pronouns")
     return is_pronoun and any(

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from holdwater._lang import Language
-from holdwater._text.context import Context
-from holdwater._text.response import Response
+from holdwater._text.context import Index
+from holdwater._text.response import Analysis
 from holdwater._views import printable
 from holdwater.guard._concepts.entries import Concept
 from holdwater.guard._concepts.index import KnownConcepts
@@ -26,9 +26,9 @@ _MARKUP = re.compile(r"[<>\[\]`*_|\\]")
 class Search(NamedTuple):
     """What was looked for, and where."""
 
-    question: Response
+    question: Analysis
     doubts: list[Doubted]
-    context: Context
+    context: Index
     concepts: KnownConcepts | None
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from holdwater._chain import ValidatorChain
 from holdwater._results import Finding, ValidationResult
-from holdwater._text.context import Context
-from holdwater._text.response import Response, Sentence
+from holdwater._text.context import Index
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 from holdwater.answering._pipeline.editing import without
 from holdwater.answering._pipeline.tone import with_plain_tone
@@ -20,7 +20,7 @@ _LEAST_LEFT = 1 / 3
 
 class Checked(NamedTuple):
     text: str
-    response: Response
+    response: Analysis
     result: ValidationResult
 
     @property
@@ -40,12 +40,12 @@ class Checked(NamedTuple):
 
 class Checker(NamedTuple):
     chain: ValidatorChain
-    context: Context
+    context: Index
     question: str
     concepts: KnownConcepts
 
     def check(self, text: str) -> Checked:
-        response = Response(text, settings=self.chain.settings, document_ids=self.context.numbers_by_id)
+        response = Analysis(text, settings=self.chain.settings, document_ids=self.context.numbers_by_id)
         return Checked(text, response, self.chain.run(text, self.context, question=self.question))
 
     def ignoring(self, codes: Iterable[str]) -> "Checker":
@@ -62,7 +62,7 @@ class Checker(NamedTuple):
             f for f in found if f.severity == "warning" and not self._is_known_work(checked.response, f.span)
         ]
 
-    def _is_known_work(self, response: Response, span: Span) -> bool:
+    def _is_known_work(self, response: Analysis, span: Span) -> bool:
         return any(
             self.concepts._has_work(sentence.keys[last - 1], int(year))
             for sentence in response.sentences_in(span)
@@ -93,7 +93,7 @@ def made_honest(draft: Checked, checker: Checker, *, is_fiction: bool) -> Checke
     return None
 
 
-def _entry_of(sentence: Sentence, response: Response) -> list[Sentence]:
+def _entry_of(sentence: Sentence, response: Analysis) -> list[Sentence]:
     """The entry of a bibliography that it opens, if any. There the authors stand alone, before the title."""
     is_bare = any(
         not any(sentence.is_content[: reference.first]) and not any(sentence.is_content[reference.last :])

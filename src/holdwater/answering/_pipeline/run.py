@@ -9,9 +9,10 @@ from typing import Literal, get_args
 from holdwater._errors import InputError
 from holdwater._lang import CODES, load
 from holdwater._results import Frozen, ValidationResult
-from holdwater._text.context import Context
+from holdwater._text.context import Index
 from holdwater._text.documents import checked_text
-from holdwater._text.response import Response
+from holdwater._text.inputs import index_of
+from holdwater._text.response import Analysis
 from holdwater.answering._models import Call, Dialogue, Message, ask
 from holdwater.answering._pipeline.depth import deepened, for_analysis
 from holdwater.answering._pipeline.fallback import Search, fallback
@@ -57,10 +58,10 @@ class Run:
             raise InputError(f"language must be one of {', '.join(CODES)} or None, not {language!r}")
         self.setup, self.use_rag = setup, use_rag
         self.stages = {name: Stage(name=name) for name in get_args(StageName)}
-        self.context = Context(None)
+        self.context = Index(None)
         self.doubts: list[Doubted] = []
         with self._stage("classify") as outcome:
-            self.question = Response(question, settings=settings.model_copy(update={"language": "auto"}))
+            self.question = Analysis(question, settings=settings.model_copy(update={"language": "auto"}))
             self.classification = classified(self.question)
             outcome.append(self.classification.type)
         chosen = language or (
@@ -126,7 +127,7 @@ class Run:
         with self._stage("retrieve") as outcome:
             found = yield Call("retriever", self.setup.retriever, self.question.text)
             documents = list(found or ()) if isinstance(found, Iterator | None) else found
-            self.context = Context.of(documents, self.setup.settings)
+            self.context = index_of(documents, self.setup.settings)
             outcome.append("found" if self.context.passages or self.context.flags else "empty")
 
     def _messages(self) -> list[Message]:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from holdwater._chain import ValidatorChain
 from holdwater._lang import Language
 from holdwater._settings import Settings
-from holdwater._text.response import Response
+from holdwater._text.response import Analysis
 from holdwater.answering._models import AnyModel
 from holdwater.guard._concepts.index import KnownConcepts
 from holdwater.guard._detection import ConceptCheck
@@ -33,7 +33,7 @@ class Setup:
     def guarded_chain(self) -> ValidatorChain:
         return self.chain.extend(check_references, check_disclaimers, ConceptCheck(self.concepts))
 
-    def description(self, question: Response, language: Language, *, use_rag: bool) -> str:
+    def description(self, question: Analysis, language: Language, *, use_rag: bool) -> str:
         """The answer to a question about its own conduct. It claims only the checks that are switched on."""
         settings = self.settings
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from holdwater._settings import Settings
-from holdwater._text.response import Response, Sentence
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 from holdwater.answering._pipeline.editing import without
 
@@ -11,9 +11,9 @@ from holdwater.answering._pipeline.editing import without
 def with_plain_tone(text: str) -> str:
     """Quotations and code are left alone, and so is a denial: "not absolutely certain" is humble."""
     settings = Settings(max_response_chars=len(text) + 1)
-    response = Response(text, settings=settings)
+    response = Analysis(text, settings=settings)
     if boasts := {sentence for sentence in response.sentences if _is_a_boast(sentence)}:
-        response = Response(without(response, boasts), settings=settings)
+        response = Analysis(without(response, boasts), settings=settings)
     text = response.text
     for span, opens in reversed(
         [cut for sentence in response.sentences for cut in _cuts(sentence, response)]
@@ -29,7 +29,7 @@ def _is_a_boast(sentence: Sentence) -> bool:
     return sentence.language.pattern("boast").fullmatch(words) is not None
 
 
-def _cuts(sentence: Sentence, response: Response) -> Iterator[tuple[Span, bool]]:
+def _cuts(sentence: Sentence, response: Analysis) -> Iterator[tuple[Span, bool]]:
     """What to cut, and whether it opens its sentence."""
     words, opening = sentence.folded(0, len(sentence.keys)), 0
     for match in sentence.language.pattern("swagger").finditer(words):

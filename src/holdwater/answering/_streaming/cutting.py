@@ -9,7 +9,7 @@ import regex
 
 from holdwater._lang import CODES, fold, load
 from holdwater._settings import Settings
-from holdwater._text.response import Response
+from holdwater._text.response import Analysis
 from holdwater._text.span import Span
 from holdwater.answering._streaming.screening import Part
 
@@ -92,7 +92,7 @@ class Cutter:
     def _sentence_starts(self) -> list[int]:
         """Those after the first. One that opens a line starts with the line, before any list marker."""
         text = self._held.text[: self._read]
-        response = Response(text, settings=self._settings, document_ids=self._ids)
+        response = Analysis(text, settings=self._settings, document_ids=self._ids)
         # After a stop and a marker, the next sentence is still to come.
         self._may_have_ended = bool(_MAY_END(response.prose.rstrip(' *_"”)')[-1:]))
         return [

@@ -2,7 +2,7 @@
 
 import regex
 
-from holdwater._text.response import Response
+from holdwater._text.response import Analysis
 from holdwater.answering._streaming.cutting import Piece
 from holdwater.answering._streaming.window import Judged, Window
 
@@ -53,5 +53,5 @@ def _fails_on_figures(piece: Piece, judged: Judged) -> bool:
         return False
     # Where the source gives another figure, only a total or a saving is worth the wait.
     return codes == {"unsupported"} or any(
-        sentence.has("totals") for sentence in Response(piece.text).sentences
+        sentence.has("totals") for sentence in Analysis(piece.text).sentences
     )

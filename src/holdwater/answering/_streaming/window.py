@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from holdwater._chain import ValidatorChain
 from holdwater._results import Finding, ValidationResult
-from holdwater._text.context import Context
+from holdwater._text.context import Index
 from holdwater._text.markdown import blocks
 from holdwater._text.span import Span
 from holdwater.answering._streaming.cutting import Piece
@@ -29,7 +29,7 @@ class Judged(NamedTuple):
 
 
 class Window:
-    def __init__(self, chain: ValidatorChain, context: Context, question: str | None) -> None:
+    def __init__(self, chain: ValidatorChain, context: Index, question: str | None) -> None:
         self._chain, self._context, self._question = chain, context, question
         self._pieces: list[Piece] = []
         self._of_the_whole: list[Finding] = []

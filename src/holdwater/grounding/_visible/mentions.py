@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from holdwater._lang import CODES, load, unaccented
 from holdwater._results import Finding
-from holdwater._text.context import Context
+from holdwater._text.context import Index
 from holdwater._text.response import Sentence
 from holdwater._text.sources import FieldSource
 from holdwater.grounding._visible.figures import spans_of
@@ -27,7 +27,7 @@ def missing_mentions(reading: Reading) -> Iterator[Finding]:
 
 def _is_given(reading: Reading, key: str, value: object) -> bool:
     sentences = reading.response.sentences
-    field = next(iter(Context({key: value}).passages), None)
+    field = next(iter(Index({key: value}).passages), None)
     if not isinstance(field, FieldSource):
         return bool(reading.occurrences(str(value)))
     if field.flag is not None:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import regex
 
 from holdwater._results import Finding
-from holdwater._text.context import Context
+from holdwater._text.context import Index
 from holdwater._text.documents import Document
 from holdwater._text.lazy import lazy
 from holdwater._text.markdown import blanked, thoughts
-from holdwater._text.response import Response, Sentence
+from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 from holdwater._text.tokens import Tokens
 from holdwater.grounding._facts import Fact, Facts
@@ -43,7 +43,7 @@ class Written(NamedTuple):
 
 class Reading:
     def __init__(
-        self, response: Response, records: list[Record], facts: Facts, rules: Rules, *, has_no_data: bool
+        self, response: Analysis, records: list[Record], facts: Facts, rules: Rules, *, has_no_data: bool
     ) -> None:
         self.rules, self.facts, self.has_no_data = rules, facts, has_no_data
         self.records = [record._replace(fact=self._with_derived(record, records)) for record in records]
@@ -56,7 +56,7 @@ class Reading:
             self.text, sorted([*(m.span() for m in _CODE_MARKS.finditer(self.text)), *dollars])
         )
         """The user reads code and formulas too, so here they are prose."""
-        self.response = Response(self.prose, question=response.question, settings=response.settings)
+        self.response = Analysis(self.prose, question=response.question, settings=response.settings)
         self.links = links_in(Tokens(self.text, self.response.language))
         """Read from the whole text, since a link may also hide behind a citation marker."""
         self.stated: set[str] = set()
@@ -103,7 +103,7 @@ class Reading:
                 yield from ((record, *found) for found in values_at(record.values, rest, record.path))
 
     @lazy
-    def known(self) -> Context:
+    def known(self) -> Index:
         """A document for each record, in order: the fact, and what the model gave within its tolerance."""
         documents = []
         for record in self.records:
@@ -111,7 +111,7 @@ class Reading:
                 k: v for k, v in record.given.items() if joined(record.group, k) in self.rules.tolerances
             }
             documents.append(Document({"": given, **self._backing(record.group, record.values)}))
-        return Context(documents)
+        return Index(documents)
 
     def _backing(self, name: str, data: Any) -> Any:
         if isinstance(data, list):

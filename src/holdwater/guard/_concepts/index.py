@@ -13,7 +13,8 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from holdwater._errors import InputError
-from holdwater._text.context import Context
+from holdwater._settings import DEFAULTS
+from holdwater._text.inputs import index_of
 from holdwater._text.lazy import lazy
 from holdwater.guard._concepts.entries import Concept, as_concept, read_concepts
 from holdwater.guard._concepts.keys import Key, key_of
@@ -61,7 +62,7 @@ class KnownConcepts:
     @classmethod
     def from_documents(cls, documents: object) -> "KnownConcepts":
         """The names in your own documents, which are given like a `context`."""
-        context = documents if isinstance(documents, Context) else Context(documents)
+        context = index_of(documents, DEFAULTS)
         return cls(dict.fromkeys(chain.from_iterable(map(names_in, context.passages))).keys())
 
     @classmethod

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from holdwater._lang import load, unaccented
-from holdwater._text.context import Context
+from holdwater._text.context import Index
 from holdwater._text.sources import Source
 from holdwater.guard._concepts.entries import Concept
 from holdwater.guard._concepts.index import KnownConcepts
@@ -30,7 +30,7 @@ class Doubted(NamedTuple):
         return f"{name} ({year})" if self.known and str(year) not in name else name
 
 
-def doubt(mention: Mention, context: Context, concepts: KnownConcepts) -> Doubted | None:
+def doubt(mention: Mention, context: Index, concepts: KnownConcepts) -> Doubted | None:
     year = mention.year
     known = next(
         filter(None, (concepts.find(f"{reading} {year or ''}") for reading in mention.readings)), None
@@ -64,7 +64,7 @@ def _is_a_later_event(mention: Mention, known: Concept) -> bool:
     )
 
 
-def _is_a_known_name(mention: Mention, context: Context, concepts: KnownConcepts) -> bool:
+def _is_a_known_name(mention: Mention, context: Index, concepts: KnownConcepts) -> bool:
     passage = mention.passage
     named = (
         i
@@ -74,7 +74,7 @@ def _is_a_known_name(mention: Mention, context: Context, concepts: KnownConcepts
     return all(concepts._is_a_person(passage.keys[i]) or passage.stems[i] in context.terms for i in named)
 
 
-def _passages_with(name: str, mention: Mention, context: Context) -> list[Source]:
+def _passages_with(name: str, mention: Mention, context: Index) -> list[Source]:
     key, language = key_of(name), mention.passage.language
     words = key.words.split()
     stems = {*mention.passage.stems[mention.first : mention.last], *map(load("en").stem, words)}
