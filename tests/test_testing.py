@@ -1,7 +1,7 @@
 import pytest
 
 import holdwater as hw
-from holdwater.testing import assert_finding, assert_valid
+from holdwater.testing import ScriptedModel, assert_finding, assert_valid
 
 POLICY, WRONG = "Returns take 30 days.", "Returns take 60 days."
 
@@ -32,8 +32,15 @@ def test_another_finding_will_not_do(wanted):
         lambda: assert_valid(WRONG),
         lambda: assert_valid(hw.validate(WRONG, None), POLICY),
         lambda: assert_finding(WRONG, POLICY),
+        lambda: ScriptedModel(WRONG),
     ],
 )
 def test_a_mistaken_call_does_not_pass(call):
     with pytest.raises(hw.InputError):
         call()
+
+
+def test_a_row_of_a_batch_is_named_as_the_mistake():
+    (row,) = hw.validate_many([{"response": WRONG, "context": POLICY}])
+    with pytest.raises(hw.InputError, match="or a ValidationResult, not RowResult"):
+        assert_valid(row)

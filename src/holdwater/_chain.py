@@ -74,7 +74,7 @@ class ValidatorChain:
         if not isinstance(links, Iterable) or isinstance(links, str):
             raise InputError(f"links must be a list of validators, not {type(links).__name__}")
         self._links = tuple(links)
-        self._settings = settings and checked_settings(settings)
+        self._settings = None if settings is None else checked_settings(settings)
         for index, link in enumerate(self._links):
             if isinstance(link, type) or not (callable(link) or callable(getattr(link, "run", None))):
                 given = f"{link!r}" if not hasattr(link, "bind") else "a spec; pass spec.bind(facts)"

@@ -69,6 +69,8 @@ def _result(
         if context is not _MISSING or question is not None or chain is not None:
             raise InputError("a result has been checked already; give no context, question or chain with it")
         return response
+    if not isinstance(response, str):
+        raise InputError(f"response must be a string or a ValidationResult, not {type(response).__name__}")
     if context is _MISSING:
         raise InputError("context is required; give None to skip the check against sources")
     return as_chain(chain).run(response, context, question=question)
@@ -77,9 +79,10 @@ def _result(
 class ScriptedModel:
     """An `llm` that gives its replies in order. It raises an exception among them, and calls a function."""
 
-    def __init__(self, replies: Iterable[_Reply] | _Reply, *more: _Reply) -> None:
-        is_one = isinstance(replies, str) or not isinstance(replies, Iterable)
-        self._replies: list[Any] = [*([replies] if is_one else replies), *more]  # type: ignore[misc]
+    def __init__(self, replies: Iterable[_Reply]) -> None:
+        if isinstance(replies, str) or not isinstance(replies, Iterable):
+            raise InputError(f"replies must be a list, not {type(replies).__name__}")
+        self._replies = list(replies)
         self._lock = threading.Lock()
         self.calls: list[_Messages] = []
         """The messages of each call so far."""
@@ -93,5 +96,4 @@ class ScriptedModel:
         reply = self._replies[count - 1]
         if isinstance(reply, BaseException):
             raise reply
-        text: str | None = reply(messages) if callable(reply) else reply
-        return text
+        return reply(messages) if callable(reply) else reply

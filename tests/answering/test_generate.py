@@ -173,7 +173,7 @@ def test_the_wrong_kind_of_model_is_named():
 
 def test_a_script_that_runs_out_fails_the_test():
     with pytest.raises(AssertionError, match="called 2 times, but has 1"):
-        generate(ScriptedModel(BAD), MESSAGES, context=POLICY)
+        generate(ScriptedModel([BAD]), MESSAGES, context=POLICY)
 
 
 def test_the_order_example_corrects_a_date_against_sqlite(capsys):

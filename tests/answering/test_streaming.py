@@ -107,7 +107,7 @@ def test_flag_shows_all(run):
     text = f"<think>Hm.</think>{GOOD}{BAD}{LAST}"
     events, checked = run(Source(text), DOCS, on_fail="flag")
     assert [event.kind for event in events] == ["passed", "flagged", "passed"]
-    assert checked.text == GOOD + BAD + LAST
+    assert checked.response == GOOD + BAD + LAST
     assert checked.result == hw.validate(text, DOCS)
     assert [finding.span for finding in events[1].findings] == [
         finding.span for finding in checked.result.findings
@@ -137,14 +137,14 @@ def test_the_model_goes_on_from_what_was_shown(run):
     events, checked = run(first, DOCS, on_fail=go_on)
     assert calls == [(GOOD, True, True)]
     assert [event.kind for event in events] == ["passed", "retried", "passed"]
-    assert checked.text == checked.output == f"{GOOD}Refunds take 5 business days."
+    assert checked.response == checked.output == f"{GOOD}Refunds take 5 business days."
     assert checked.result.passed
 
 
 def test_retries_run_out(run):
     events, checked = run([BAD], DOCS, on_fail=lambda shown, feedback: BAD, retries=1)
     assert [event.kind for event in events] == ["retried", "fallback"]
-    assert (checked.retries, "9" in checked.text) == (1, False)
+    assert (checked.retries, "9" in checked.response) == (1, False)
 
 
 def test_a_sentence_is_judged_with_those_before_it():
@@ -168,12 +168,12 @@ SAVING = "You'd save $36 a year. "
     ],
 )
 def test_a_figure_waits_for_the_working_after_it(run, text, context):
-    assert run(Source(text), context)[1].text == text
+    assert run(Source(text), context)[1].response == text
 
 
 @pytest.mark.parametrize("after", ["", "Enjoy!", "That is $977 - $941 = $36.", "The annual plan is $108."])
 def test_a_figure_without_sound_working_is_not_shown(run, after):
-    assert run(Source(SAVING + after), PLANS, fallback="Sorry.")[1].text == "Sorry."
+    assert run(Source(SAVING + after), PLANS, fallback="Sorry.")[1].response == "Sorry."
 
 
 def test_the_wait_ends_with_a_sentence_that_is_no_working():
@@ -228,10 +228,10 @@ class Order(BaseModel):
 def test_a_dual_block_answer_is_held_until_its_grounding_passes(run, on_fail):
     answer = '[RESPONSE]\nThanks! It takes {0} days.\n[GROUNDING]\n{{"days": {0}}}'
     options = {"chain": GroundingSpec(Order), "on_fail": on_fail, "fallback": "Sorry."}
-    assert run(Source(answer.format(3)), {"days": 3}, **options)[1].text == "Thanks! It takes 3 days."
-    assert run(Source(answer.format(4)), {"days": 3}, **options)[1].text == "Sorry."
+    assert run(Source(answer.format(3)), {"days": 3}, **options)[1].response == "Thanks! It takes 3 days."
+    assert run(Source(answer.format(4)), {"days": 3}, **options)[1].response == "Sorry."
     options["on_fail"] = lambda shown, feedback: answer.format(3)
-    assert run(Source(answer.format(4)), {"days": 3}, **options)[1].text == "Thanks! It takes 3 days."
+    assert run(Source(answer.format(4)), {"days": 3}, **options)[1].response == "Thanks! It takes 3 days."
 
 
 def test_a_link_that_crashes_shows_nothing():
@@ -240,7 +240,7 @@ def test_a_link_that_crashes_shows_nothing():
 
 def test_half_a_sentence_is_not_shown(run):
     events, checked = run(Source(f"{GOOD}Refunds take 5", CutOffError()), DOCS, fallback="Sorry.")
-    assert (checked.text, events[-1].findings[0].code) == (f"{GOOD}Sorry.", "incomplete")
+    assert (checked.response, events[-1].findings[0].code) == (f"{GOOD}Sorry.", "incomplete")
 
 
 def test_an_error_of_the_source_reaches_the_caller(run):
@@ -316,4 +316,4 @@ def test_the_events_are_the_same_for_any_chunking(text, cuts, on_fail):
     whole, *others = ((events, checked.result, checked.output) for events, checked in outcomes)
     assert others == [whole, whole]
     if on_fail == "flag" and not any(sign in text for sign in ("think>", "[THINK", "[RESP", "[GROU")):
-        assert outcomes[0][1].text == text
+        assert outcomes[0][1].response == text

@@ -19,6 +19,8 @@ AnyModel: TypeAlias = Callable[[list[Message]], Awaitable[str | None] | str | No
 class CutOffError(Exception):
     """A model raises this when its reply stopped early, as at a token limit. The attempt then fails."""
 
+    __module__ = "holdwater.answering"
+
     def __init__(self, text: str = "") -> None:
         super().__init__(text)
         self.text = text

@@ -34,14 +34,14 @@ class Facts:
         self.lists: dict[str, list[Fact]] = {}
         """The facts that each list of records is matched to, with the key under the record's name."""
         self._by_key: dict[tuple[str, str], list[Fact]] = defaultdict(list)
-        for group, own_key in rules.keys.items():
-            source, key = rules.fact_key(group)
+        for group, own_key in rules._keys.items():
+            source, key = rules._fact_key(group)
             self.lists[group] = [fact | {own_key: fact[key]} for fact in self._listed(source, key)]
             for fact in self.lists[group]:
                 self._by_key[self._key(group, fact)].append(fact)
 
     def _listed(self, source: str, key: str) -> list[Fact]:
-        sources = {self._rules.fact_key(group)[0] for group in self._rules.keys}
+        sources = {self._rules._fact_key(group)[0] for group in self._rules._keys}
         unused = [
             name for name, value in self.data.items() if name not in sources and isinstance(value, list)
         ]
@@ -59,6 +59,6 @@ class Facts:
         return self._by_key.get(self._key(group, record), [])
 
     def _key(self, group: str, record: Fact) -> tuple[str, str]:
-        field = self._rules.keys[group]
-        key = self._rules.normal(joined(group, field), record.get(field))
+        field = self._rules._keys[group]
+        key = self._rules._normal(joined(group, field), record.get(field))
         return group, str(int(key) if isinstance(key, float) and key.is_integer() else key)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from holdwater._chain import Draft, Framing, Report, ValidatorChain
+from holdwater._chain import Draft, Framing, Link, Report, ValidatorChain
 from holdwater._errors import InputError
 from holdwater._results import Finding, ValidationResult
 from holdwater._settings import Settings
@@ -24,7 +24,7 @@ from holdwater.grounding._visible import Reading, Settled, check_text
 class GroundingSpec(Rules):
     """The rules for an answer in two blocks. docs/grounding.md describes each."""
 
-    def bind(self, facts: object) -> "Bound":
+    def bind(self, facts: object) -> "Link":
         """A link for a chain. Beside it, the other links see only the visible block."""
         return Bound(self, Facts(facts, self))
 

@@ -37,10 +37,10 @@ class Comparison:
         self._rules, self._facts, self._language = rules, facts, language
         self.findings = list(self._schema_errors(grounding))
         self._malformed = {finding.path for finding in self.findings}
-        top = {key: value for key, value in grounding.items() if key not in rules.keys}
+        top = {key: value for key, value in grounding.items() if key not in rules._keys}
         self.records = [Record("", "", top, facts.data)]
         self.findings += self._differences(top, facts.data, "", "", facts.data)
-        for group in rules.keys:
+        for group in rules._keys:
             for path, given in values_at(grounding, group):
                 if isinstance(given, dict):
                     self._match(group, path, given)
@@ -55,7 +55,7 @@ class Comparison:
                 yield self._finding("grounding_schema", "off_schema", path, given, error["msg"])
 
     def _match(self, group: str, path: str, given: Fact) -> None:
-        key = self._rules.keys[group]
+        key = self._rules._keys[group]
         # Facts may share a key, as one position may arise in two games. The closest is the one meant.
         compared = (
             (list(self._differences(given, fact, group, path, fact)), fact)
@@ -73,7 +73,7 @@ class Comparison:
             )
 
     def _differences(self, given: Any, expected: Any, name: str, path: str, fact: Fact) -> Iterator[Finding]:
-        if given is None or self._rules.is_exempt(name):
+        if given is None or self._rules._is_exempt(name):
             return
         if isinstance(given, dict):
             for key, value in given.items():
@@ -81,7 +81,7 @@ class Comparison:
                 yield from self._differences(value, inner, joined(name, key), joined(path, key), fact)
         elif isinstance(given, list):
             yield from self._unlisted(given, expected if isinstance(expected, list) else [], name, path, fact)
-        elif path not in self._malformed and not self._rules.agrees(name, given, expected, fact):
+        elif path not in self._malformed and not self._rules._agrees(name, given, expected, fact):
             message = "no_fact" if expected is None else "other_fact"
             yield self._finding("grounding_value", message, path, given, expected)
 
@@ -103,7 +103,7 @@ class Comparison:
             listed = [value for _, value in values_at(grounding, target)]
             for path, given in values_at(grounding, name):
                 if path not in self._malformed and not any(
-                    self._rules.agrees(target, given, v, {}) for v in listed
+                    self._rules._agrees(target, given, v, {}) for v in listed
                 ):
                     yield self._finding(
                         "grounding_reference", "broken_reference", path, given, listed, target=target

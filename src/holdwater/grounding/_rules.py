@@ -84,7 +84,7 @@ class Rules:
                 raise InputError(
                     f"matches takes a top-level list and its key, such as 'orders.id', not {key!r}"
                 )
-        if len(self.keys) < len(self.matches):
+        if len(self._keys) < len(self.matches):
             raise InputError("matches gives two keys for one list")
 
     def _check_types(self) -> None:
@@ -119,33 +119,33 @@ class Rules:
         return ((argument, name) for argument, names in named.items() for name in names)
 
     @property
-    def keys(self) -> dict[str, str]:
+    def _keys(self) -> dict[str, str]:
         """The key field of each matched list."""
         return dict(name.split(".") for name in self.matches)
 
-    def fact_key(self, group: str) -> tuple[str, str]:
+    def _fact_key(self, group: str) -> tuple[str, str]:
         """The list of facts that a list of records is matched to, and its key field."""
-        source, _, key = self.matches[joined(group, self.keys[group])].partition(".")
+        source, _, key = self.matches[joined(group, self._keys[group])].partition(".")
         return source, key
 
-    def is_exempt(self, name: str) -> bool:
+    def _is_exempt(self, name: str) -> bool:
         return name in self.unchecked or name in self.references or name == self.follow_up
 
-    def normal(self, name: str, value: object) -> object:
+    def _normal(self, name: str, value: object) -> object:
         """A value that its normaliser cannot read stays as it is, and so equals no other."""
         value = unicodedata.normalize("NFC", value).strip() if isinstance(value, str) else value
         with suppress(*_UNREADABLE):
             return self.normalisers[name](value) if name in self.normalisers else value
         return value
 
-    def agrees(self, name: str, given: object, expected: object, fact: Mapping[str, Any]) -> bool:
+    def _agrees(self, name: str, given: object, expected: object, fact: Mapping[str, Any]) -> bool:
         if expected is None:
             return False
         with suppress(*_UNREADABLE):
             if name in self.comparers:
                 return self.comparers[name](given, expected, fact)
             return _are_equal(
-                self.normal(name, given), self.normal(name, expected), self.tolerances.get(name)
+                self._normal(name, given), self._normal(name, expected), self.tolerances.get(name)
             )
         return False
 

@@ -15,6 +15,8 @@ _GOES_ON = re.compile(r'\s*+(?:[}]|,\s*+["{]|"[^"\n]{0,200}"\s*+:)').match
 class BlockError(InputError):
     """A model's output is not one response block and one grounding block. The message says why."""
 
+    __module__ = "holdwater.grounding"
+
 
 def read_object(text: str, start: int) -> tuple[dict[str, Any], int]:
     """The object that opens at `start`, and the offset after it."""

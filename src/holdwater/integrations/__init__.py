@@ -1,1 +1,3 @@
-"""Adapters for other packages. Each needs the extra of its name."""
+"""Adapters for other packages, one module each. Each needs the extra of its name."""
+
+__all__: list[str] = []

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from os import PathLike, fspath
 
 from holdwater._errors import InputError
-from holdwater._evidence.judge import Judge
 from holdwater._lang import detect
 from holdwater.nli._model import Model
 
-__all__ = ["Judge", "NliJudge"]
+__all__ = ["NliJudge"]
 
 _ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 _MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"

@@ -77,7 +77,7 @@ class _Streaming:
 
     def _ask_again(self) -> Any:
         assert callable(self._gate.on_fail) and self._gate.feedback
-        return self._gate.on_fail(self.text, self._gate.feedback)
+        return self._gate.on_fail(self.response, self._gate.feedback)
 
     def _go_on_with(self, chunks: object) -> None:
         self._open(chunks, "what on_fail returns")
@@ -94,8 +94,8 @@ class _Streaming:
         return self._gate.output.getvalue()
 
     @property
-    def text(self) -> str:
-        """The text of the events so far."""
+    def response(self) -> str:
+        """What has been shown: the text of the events so far."""
         return self._gate.shown.getvalue()
 
     @property

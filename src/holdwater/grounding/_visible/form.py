@@ -42,7 +42,7 @@ def _wrong_tags(reading: Reading, name: str, tag: Tag) -> Iterator[Finding | Set
     say, fields = reading.response.language.message, list(reading.fields(tag.shows))
     written = [found for found in reading.tags if found.name == name]
     for _, value, span in written:
-        paths = [path for r, path, true in fields if reading.rules.agrees(tag.shows, value, true, r.values)]
+        paths = [path for r, path, true in fields if reading.rules._agrees(tag.shows, value, true, r.values)]
         yield Settled(span, tuple(paths))
         if not paths:
             expected = [true for _, _, true in fields]

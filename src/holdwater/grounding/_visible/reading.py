@@ -70,13 +70,13 @@ class Reading:
             return None
         fact = record.fact
         if not record.group:  # of the lists, only the grounded records count
-            sources = {self.rules.fact_key(group)[0] for group in self.rules.keys}
+            sources = {self.rules._fact_key(group)[0] for group in self.rules._keys}
             fact = {key: value for key, value in fact.items() if key not in sources}
         whole = (
             fact
             if record.group
             else fact
-            | {group: [r.fact for r in records if r.group == group and r.fact] for group in self.rules.keys}
+            | {group: [r.fact for r in records if r.group == group and r.fact] for group in self.rules._keys}
         )
         for name, derive in self.rules.derived.items():
             group, _, key = name.rpartition(".")
@@ -97,7 +97,7 @@ class Reading:
     def fields(self, name: str) -> Iterator[tuple[Record, str, Any]]:
         """Each true value under a name, with its record and its path."""
         group, _, rest = name.partition(".")
-        group, rest = (group, rest) if group in self.rules.keys else ("", name)
+        group, rest = (group, rest) if group in self.rules._keys else ("", name)
         for record in self.records:
             if record.group == group:
                 yield from ((record, *found) for found in values_at(record.values, rest, record.path))
@@ -153,7 +153,7 @@ class Reading:
         by_key: dict[tuple[Sentence, str], set[str]] = defaultdict(set)
         by_string = by_key.copy()
         for record, text, span in self.labels:
-            is_key = text == record.values.get(self.rules.keys.get(record.group, ""))
+            is_key = text == record.values.get(self.rules._keys.get(record.group, ""))
             for sentence in self.response.sentences_in(span) if counts[record.group, text] == 1 else ():
                 (by_key if is_key else by_string)[sentence, record.group].add(record.path)
         return {**by_string, **by_key}

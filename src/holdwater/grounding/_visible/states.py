@@ -27,7 +27,7 @@ def wrong_states(reading: Reading) -> Iterator[Finding]:
 def _borrowed(reading: Reading) -> Iterator[Finding]:
     """ "Account 12 is frozen", where that is true only of another account."""
     for group, facts in reading.facts.lists.items():
-        own_key = reading.rules.keys[group]
+        own_key = reading.rules._keys[group]
         words = {
             (k, v)
             for fact in facts
