@@ -78,7 +78,7 @@ def title_costs() -> str:
 
 def figures(folder: Path) -> Iterator[tuple[str, str]]:
     yield "titles", title_costs()
-    with patch("holdwater.guard._vocabulary._frequencies", list):
+    with patch("holdwater._guard.vocabulary._frequencies", list):
         without = [percent(mean(rows)) for _, rows in shares(folder)]
     measured = zip(shares(folder), without, strict=True)
     lines = ([name, str(len(rows)), core, percent(mean(rows))] for (name, rows), core in measured)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import holdwater as hw
 from benchmarks.peers import PEERS
 from holdwater._cli.scores import characters, highest_risk
-from holdwater._consistency import ConsistencyCheck
+from holdwater._consistency.check import ConsistencyCheck
 from holdwater._evidence import SourceCheck
 from holdwater._evidence.judge import Judge
 from holdwater._evidence.scorer import Scorer

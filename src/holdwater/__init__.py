@@ -1,31 +1,46 @@
 """Check an LLM's response against its sources, on a CPU, in milliseconds, with no LLM call."""
 
-from holdwater._batch import RowResult, Summary, findings_table, summarize, validate_many
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from holdwater._chain import ValidatorChain
-from holdwater._consistency import (
-    ConsistencyChecker,
-    check_kb_consistency,
-    check_pairwise_consistency,
-    extract_claims,
-)
 from holdwater._defaults import default_chain, validate
 from holdwater._errors import InputError
-from holdwater._metrics import ValidationMetrics
 from holdwater._results import Claim, Evidence, Finding, SentenceResult, ValidationResult
 from holdwater._settings import Settings
-from holdwater._steps import (
-    Step,
-    StepDetector,
-    StepValidationResult,
-    StepValidator,
-    detect_steps,
-    is_multi_step,
-    validate_all_steps,
-    validate_step,
-)
+from holdwater._steps.detection import Step, StepDetector, detect_steps, is_multi_step
 from holdwater._text.documents import Document
 from holdwater._text.inputs import Context, Response
 from holdwater._text.span import Span
+
+# What `validate` does not need is imported on first use, which keeps the start quick.
+if TYPE_CHECKING:
+    from holdwater._batch import RowResult, Summary, findings_table, summarize, validate_many
+    from holdwater._consistency.standalone import (
+        ConsistencyChecker,
+        check_kb_consistency,
+        check_pairwise_consistency,
+        extract_claims,
+    )
+    from holdwater._metrics import ValidationMetrics
+    from holdwater._steps.standalone import (
+        StepValidationResult,
+        StepValidator,
+        validate_all_steps,
+        validate_step,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        for module in ("_batch", "_metrics", "_steps.standalone", "_consistency.standalone"):
+            if name in __all__ and (found := getattr(import_module(f"holdwater.{module}"), name, None)):
+                globals()[name] = found
+                return found
+        raise AttributeError(f"module 'holdwater' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__} - {"TYPE_CHECKING", "import_module"})
+
 
 __all__ = [
     "Claim",

@@ -15,7 +15,7 @@ from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Draft:
     """The result while reports complete it."""
 

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from holdwater._chain import Link, ValidatorChain
-from holdwater._consistency import ConsistencyCheck
+from holdwater._consistency.check import ConsistencyCheck
 from holdwater._evidence import SourceCheck, check_citations
 from holdwater._evidence.judge import Judge, Remembering, checked_judge
+from holdwater._guard.disclaimers import check_disclaimers
+from holdwater._guard.references import check_references
 from holdwater._results import ValidationResult
 from holdwater._settings import Settings
-from holdwater._steps import check_arithmetic, check_steps
-from holdwater.guard._disclaimers import check_disclaimers
-from holdwater.guard._references import check_references
+from holdwater._steps.arithmetic import check_arithmetic
+from holdwater._steps.scoring import check_steps
 
 
 def default_chain(*, settings: Settings | None = None, judge: Judge | None = None) -> ValidatorChain:

@@ -1,7 +1,6 @@
 """The one bounded pool behind the `*_parallel` settings."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -13,5 +12,7 @@ def mapped(work: Callable[[T], R], items: Sequence[T], *, in_parallel: bool) -> 
     """The results in order. Threads help only work that waits, such as a validator that calls a service."""
     if not in_parallel or len(items) < 2:
         return list(map(work, items))
+    from concurrent.futures import ThreadPoolExecutor  # it is slow to import
+
     with ThreadPoolExecutor(min(_MOST_THREADS, len(items))) as pool:
         return list(pool.map(work, items))

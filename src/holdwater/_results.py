@@ -3,12 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, PlainSerializer, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, JsonValue, PlainSerializer, WithJsonSchema
 
 from holdwater._settings import Severity
 from holdwater._text.span import Span
-from holdwater._views import as_text
-from holdwater._views.html import as_html
 
 T = TypeVar("T")
 Verdict = Literal["supported", "contradicted", "unsupported", "unchecked"]
@@ -49,7 +47,7 @@ JsonSpan = Annotated[Span, PlainSerializer(Span._asdict), WithJsonSchema(_OFFSET
 
 
 class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True)
 
 
 class Evidence(Frozen):
@@ -71,7 +69,7 @@ class Finding(Frozen):
     message: str
     severity: Severity = "error"
     span: JsonSpan = Span(0, 0)
-    evidence: list[Evidence] = Field(default_factory=list)
+    evidence: list[Evidence] = []
     path: str | None = None
     related: JsonSpan | None = None
     given: JsonValue = None
@@ -86,8 +84,8 @@ class SentenceResult(Frozen):
     verdict: Verdict = "unchecked"
     risk: float | None = None
     """From 0 to 1; `None` when the sentence was not checked."""
-    cited: list[int] = Field(default_factory=list)
-    evidence: list[Evidence] = Field(default_factory=list)
+    cited: list[int] = []
+    evidence: list[Evidence] = []
 
 
 class StepScore(Frozen):
@@ -115,7 +113,7 @@ class Claim:
     text: str
     citation: str | None = None
     """Its markers as written, such as "[1][3]"."""
-    entities: list[str] = field(default_factory=list)
+    entities: list[str] = field(default_factory=lambda: [])  # noqa: PIE807 (pydantic inspects `list` slowly)
     values: dict[str, str] = field(default_factory=dict)
     """Each value as written, under its kind: `{"frequency": "every 4 hours", "database": "SQLite"}`."""
     span: JsonSpan = Span(0, 0)  # noqa: RUF009 (a tuple)
@@ -147,10 +145,10 @@ class ValidationResult(Frozen):
     """The outcome of a chain. It is true when it passed."""
 
     passed: bool
-    findings: list[Finding] = Field(default_factory=list)
-    reasons: list[str] = Field(default_factory=list)
+    findings: list[Finding] = []
+    reasons: list[str] = []
     confidence_score: float | None = None
-    sentences: list[SentenceResult] = Field(default_factory=list)
+    sentences: list[SentenceResult] = []
     step_validation: StepValidation | None = None
     consistency: Consistency | None = None
     schema_version: Literal[1] = 1
@@ -160,9 +158,13 @@ class ValidationResult(Frozen):
         return self.passed
 
     def __str__(self) -> str:
+        from holdwater._views.terminal import as_text
+
         return as_text(self)
 
     def _repr_html_(self) -> str:
+        from holdwater._views.html import as_html
+
         return as_html(self)
 
 

@@ -1,14 +1,13 @@
 """The link that reports contradictions and fills `consistency`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from holdwater._chain import Draft, Report
 from holdwater._consistency.claims import as_claim, claim_sentences
-from holdwater._consistency.judging import claims_in_doubt, with_judged
-from holdwater._consistency.pairs import Pair, related_pairs, statements_in
-from holdwater._consistency.slots import Slot
 from holdwater._evidence.judge import Judge
 from holdwater._evidence.scorer import Scorer, shipped
 from holdwater._results import Claim, ClaimPair, Consistency, Contradiction, Finding
@@ -16,6 +15,10 @@ from holdwater._text.context import Index
 from holdwater._text.inputs import built_in
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
+
+if TYPE_CHECKING:
+    from holdwater._consistency.pairs import Pair
+    from holdwater._consistency.slots import Slot
 
 _POSSIBLE = "possible_contradiction"
 
@@ -32,16 +35,23 @@ class ConsistencyCheck:
         if not response.settings.enable_consistency_checks:
             return
         sentences = claim_sentences(response)
+        claims = [as_claim(response, sentence) for sentence in sentences]
+        if sum(len(sentence.claims) for sentence in sentences) < 2:
+            yield _Claims(sentences, claims, [])
+            return
+        from holdwater._consistency.pairs import related_pairs, statements_in  # the rules are slow to import
+
         statements = statements_in(sentences, response.settings)
         pairs = related_pairs(statements, response.settings)
         try:
             if self.judge is not None:
-                pairs = with_judged(
-                    pairs, claims_in_doubt(statements, context), self.judge, self.scorer or shipped()
-                )
+                from holdwater._consistency.judging import claims_in_doubt, with_judged
+
+                doubted = claims_in_doubt(statements, context)
+                pairs = with_judged(pairs, doubted, self.judge, self.scorer or shipped())
         finally:  # a judge that raises fails the result, but what was found without it is kept
             yield from (_finding(pair) for pair in pairs if pair.relation != "redundancy")
-            yield _Claims(sentences, [as_claim(response, sentence) for sentence in sentences], pairs)
+            yield _Claims(sentences, claims, pairs)
 
 
 check_consistency = ConsistencyCheck()
@@ -66,7 +76,7 @@ def _span(slot: Slot) -> Span:
     return slot.statement.sentence.span_of(*_words(slot))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class _Claims(Report):
     stage: ClassVar[int] = 1
     sentences: list[Sentence]

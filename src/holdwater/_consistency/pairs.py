@@ -32,9 +32,6 @@ class Pair(NamedTuple):
 
 
 def statements_in(claims: list[Sentence], settings: Settings) -> list[Statement]:
-    """None if there is nothing to compare."""
-    if len(claims) < 2 and not any(len(claim.claims) > 1 for claim in claims):
-        return []
     return list(statements_of(claims, groups_with(settings.exclusive_names)))
 
 

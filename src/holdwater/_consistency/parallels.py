@@ -103,7 +103,7 @@ def _polar_terms(statement: Statement) -> Iterator[tuple[int, int]]:
             ((sentence.pairs[index : index + 1] or [""])[0], index + 2),
             (sentence.stems[index], index + 1),
         ):
-            if term in language.contraries or (
+            if language.contraries(term) or (
                 end == index + 1
                 and sentence.keys[index].startswith(tuple(language.words("negative_prefixes")))
             ):
@@ -172,7 +172,7 @@ def _are_opposites(one: Slot, other: Slot) -> bool:
         and one.last not in sentence.in_values
     )
     is_opposite = (
-        other_term in sentence.language.contraries.get(term, ())
+        other_term in sentence.language.contraries(term)
         or other_term in look_up(sentence.language, term).prefixed
     )
     return is_opposite and not is_attribute

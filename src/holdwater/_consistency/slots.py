@@ -95,8 +95,7 @@ def _names(slot: Slot, other: Slot) -> bool:
         is_there = "".join(words[-2:]) in plain
     else:
         is_there = plain.issuperset(words) or [words[-1]] == list(map(unaccented, other.words))
-    related = sentence.language.related.get("".join(slot.words))
-    is_alias = related is not None and not related.synonyms.isdisjoint(terms)
+    is_alias = not sentence.language.related.synonyms("".join(slot.words)).isdisjoint(terms)
     return (
         is_there or is_alias or "".join(words) in plain or "".join(word[0] for word in words) in other.words
     )
@@ -121,6 +120,5 @@ def _regions(slot: Slot) -> dict[str, str]:
             found = sentence.language.phrases("regions").at(sentence.keys, first)
             size = found[0] if found and found[1] >= last else ""
             name = "".join(sentence.stems[first:last])
-            related = sentence.language.related.get(name)
-            regions[size] = regions.get(size) or min([name, *(related.synonyms if related else ())])
+            regions[size] = regions.get(size) or min([name, *sentence.language.related.synonyms(name)])
     return regions

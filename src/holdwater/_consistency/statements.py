@@ -5,8 +5,8 @@ from typing import NamedTuple
 from holdwater._consistency.groups import Member
 from holdwater._consistency.subjects import verb_in
 from holdwater._evidence.rules.names.spellings import is_ordinary, proper_names
+from holdwater._lazy import lazy
 from holdwater._text.clauses import Clause
-from holdwater._text.lazy import lazy
 from holdwater._text.response import Sentence
 from holdwater._text.values import Value
 from holdwater._text.values.model import DATE

@@ -7,10 +7,10 @@ from math import fsum
 
 from holdwater._evidence.lexicon import SYNONYM, look_up
 from holdwater._lang import OTHER, unaccented
+from holdwater._lazy import lazy
 from holdwater._results import Evidence
 from holdwater._text.clauses import Clause
 from holdwater._text.context import Index
-from holdwater._text.lazy import lazy
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.sources import Source
 from holdwater._text.values import agree

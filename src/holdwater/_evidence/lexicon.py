@@ -1,8 +1,8 @@
 """What is known of a word outside any text: how rare it is, what class it is, which words are near it."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,25 +35,34 @@ class Entry(NamedTuple):
 
 SYNONYM = 0.9
 _SAME = 0.65
-_NOTHING: frozenset[str] = frozenset()
 
 
 @cache
-def _lines(code: str) -> list[bytes]:
-    """The table is sorted and searched in place, so that loading it costs next to nothing."""
+def _table(code: str) -> mmap | bytes:
     path = DATA / f"{code}.tsv"
-    return path.read_bytes().splitlines() if path.exists() else []
+    if not path.exists():
+        return b""
+    with path.open("rb") as file:
+        return mmap(file.fileno(), 0, access=ACCESS_READ)
+
+
+def _row(code: str, term: str) -> list[str] | None:
+    """The table is sorted and searched in place, so that loading it costs next to nothing."""
+    table, prefix = _table(code), f"{term}\t".encode()
+    low, high = 0, len(table)
+    while low < high:
+        start = table.rfind(b"\n", 0, (low + high) // 2) + 1
+        line = table[start : table.find(b"\n", start)]
+        if line.startswith(prefix):
+            return line.decode().rstrip("\r").split("\t")
+        low, high = (start + len(line) + 1, high) if line < prefix else (low, start)
+    return None
 
 
 @lru_cache(maxsize=20_000)
 def look_up(language: Language, term: str) -> Entry:
-    lines, prefix = _lines(language.code), f"{term}\t".encode()
-    index = bisect_left(lines, prefix)
-    is_known = index < len(lines) and lines[index].startswith(prefix)
-    _, rarity, word_class, near, opposites = (
-        lines[index].decode().split("\t") if is_known else ("", "10", "", "", "")
-    )
-    synonyms, listed = language.related.get(term, (_NOTHING, _NOTHING))
+    _, rarity, word_class, near, opposites = _row(language.code, term) or ("", "10", "", "", "")
+    synonyms, listed = language.related.synonyms(term), language.related.opposites(term)
     prefixed = tuple(_prefixed(language, term))
     contrary = listed.union(opposites.split(), prefixed)
     nearness = {item[1:]: (int(item[0]) + 0.5) / 10 for item in near.split()} | dict.fromkeys(

@@ -13,8 +13,8 @@ from holdwater._evidence.features import CLAUSE_FEATURES, RESPONSE_FEATURES, SEN
 from holdwater._evidence.lexicon import DATA
 from holdwater._evidence.suspects import WORD_FEATURES
 from holdwater._evidence.trees import CorrectedLine, Forest, logit, sigmoid
+from holdwater._lazy import lazy
 from holdwater._settings import Settings
-from holdwater._text.lazy import lazy
 
 FITTED_FEATURES = {
     "suspect_words": 1,

@@ -8,7 +8,6 @@ from holdwater._evidence.examination import examine
 from holdwater._evidence.faults import Scored, scored
 from holdwater._evidence.judge import Judge
 from holdwater._evidence.scorer import CERTAIN, Scale, Scorer, shipped
-from holdwater._evidence.second_opinion import reconsidered
 from holdwater._evidence.verdicts import Outcome, outcome_of, without_sources
 from holdwater._results import Finding
 from holdwater._text.context import Index
@@ -16,7 +15,7 @@ from holdwater._text.inputs import built_in
 from holdwater._text.response import Analysis, Sentence
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Verdicts(Report):
     outcomes: dict[Sentence, Outcome]
     confidence: float | None
@@ -52,6 +51,8 @@ class SourceCheck:
         scale, version = scorer.scale, scorer.version
         try:
             if self.judge is not None:
+                from holdwater._evidence.second_opinion import reconsidered
+
                 sentences = reconsidered(sentences, self.judge, scorer)
                 scale, version = scorer.judged_scale, f"{version}+judge"
         finally:  # a judge that raises fails the result, but what was found without it is kept

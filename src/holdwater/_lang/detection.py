@@ -3,17 +3,16 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-import regex
-
 from holdwater._lang.language import load
 from holdwater._lang.spelling import fold, unaccented
+from holdwater._lazy import lazy_pattern
 
 CODES = ("en", "vi")
 OTHER = "other"
 
-_AROUND = regex.compile(r"^\W+|\W+$")
-_NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}\p{Common}]")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}]")
+_AROUND = lazy_pattern(r"^\W+|\W+$")
+_NOT_LATIN = lazy_pattern(r"[^\P{L}\p{Latin}\p{Common}]")
+_UNSPACED = lazy_pattern(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}]")
 
 
 @lru_cache(maxsize=50_000)

@@ -1,16 +1,20 @@
 """A language file, read into the tables that the analysis looks words up in."""
 
-import tomllib
-from collections.abc import Iterator
+import re
+import threading
 from functools import cache, cached_property
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import regex
 import Stemmer
 
+from holdwater._lang.files import entry
 from holdwater._lang.phrases import Phrases, listed
 from holdwater._lang.spelling import fold
+from holdwater._lang.thesaurus import Thesaurus
+from holdwater._lazy import lazy_pattern
+
+_ACCENTED = lazy_pattern(r"\w*[^\x00-\x7f]\w*")
 
 
 class Unit(NamedTuple):
@@ -20,11 +24,11 @@ class Unit(NamedTuple):
     """In the base unit of its kind: metres, grams, seconds."""
 
 
-class Related(NamedTuple):
-    """Words as terms: one stem, or two stems joined."""
+class _Stemmers(threading.local):
+    """A stemmer must not be shared between threads."""
 
-    synonyms: frozenset[str]
-    opposites: frozenset[str]
+    def __init__(self, name: str) -> None:
+        self.stem = Stemmer.Stemmer(name, 0).stemWord
 
 
 class Language:
@@ -32,11 +36,12 @@ class Language:
 
     def __init__(self, code: str) -> None:
         self.code = code
-        self._data = _merged(_read("common"), _read(code))
-        self.decimal_mark: str = self._data["decimal_mark"]
-        self.name_by_syllable: bool = self._data["name_by_syllable"]
-        self.letters = frozenset(self._data["letters"])
-        self.markers = frozenset(listed(self._data["markers"]))
+        self.decimal_mark: str = entry(code, "decimal_mark")
+        self.name_by_syllable: bool = entry(code, "name_by_syllable")
+        self.letters = frozenset(entry(code, "letters"))
+        self.markers = frozenset(listed(entry(code, "markers")))
+        self._stemmers = _Stemmers(name) if (name := entry(code, "stemmer")) else None
+        self.section = cache(self._section)
         self.words = cache(self._words)
         self.stems = cache(self._stems)
         self.phrases = cache(self._phrases)
@@ -47,14 +52,13 @@ class Language:
     def __reduce__(self) -> tuple[Any, ...]:
         return load, (self.code,)
 
-    def section(self, name: str) -> dict[str, str]:
+    def _section(self, name: str) -> dict[str, str]:
         """A table of lists, as written."""
-        lists: dict[str, str] = self._data.get(name, {})
-        return lists
+        return entry(self.code, name) or {}
 
     def _words(self, name: str) -> frozenset[str]:
         """A list under `[words]`, as a set."""
-        return frozenset(listed(self._data["words"].get(name, "")))
+        return frozenset(listed(self.section("words").get(name, "")))
 
     def _stems(self, name: str) -> frozenset[str]:
         """The stems of all the words in a list."""
@@ -62,12 +66,12 @@ class Language:
 
     def _phrases(self, name: str) -> Phrases[str]:
         """A list under `[words]`; or a table of lists, whose keys are the meanings."""
-        lists = self.section(name) or {name: self._data["words"].get(name, "")}
-        return Phrases((phrase, meaning) for meaning, entry in lists.items() for phrase in listed(entry))
+        lists = self.section(name) or {name: self.section("words").get(name, "")}
+        return Phrases((phrase, meaning) for meaning, phrases in lists.items() for phrase in listed(phrases))
 
     def _table(self, name: str) -> dict[str, float]:
         """A table whose keys are numbers, from each spelling to its number."""
-        return {word: float(n) for n, entry in self.section(name).items() for word in listed(entry)}
+        return {word: float(n) for n, phrases in self.section(name).items() for word in listed(phrases)}
 
     def _numbered(self, name: str) -> Phrases[float]:
         """The same, for spellings of several words."""
@@ -75,12 +79,17 @@ class Language:
 
     def _pattern(self, name: str) -> regex.Pattern[str]:
         """A pattern under `[patterns]`: one alternative a line, over folded words joined by spaces."""
-        return regex.compile(f"(?<![^ ]){self._expanded(name)}(?![^ ])")
+        source = f"(?<![^ ]){self._expanded(name)}(?![^ ])"
+        try:  # `re` compiles in half the time, but cannot read a group name twice, or every look-behind
+            return cast("regex.Pattern[str]", re.compile(source))
+        except re.error:
+            return regex.compile(source)
 
     def _expanded(self, name: str) -> str:
-        if name in self._data["patterns"]:
-            lines = (line.strip() for line in self._data["patterns"][name].splitlines())
-            source = regex.sub(r"\w*[^\x00-\x7f]\w*", lambda m: fold(m[0]), "|".join(filter(None, lines)))
+        if name in self.section("patterns"):
+            lines = (line.strip() for line in self.section("patterns")[name].splitlines())
+            source = "|".join(filter(None, lines))
+            source = source if source.isascii() else _ACCENTED.sub(lambda word: fold(word[0]), source)
             source = regex.sub(r"\{([a-z_]+)\}", lambda m: self._expanded(m[1]), source)
         else:
             spellings = sorted(self.table(name) or self.words(name), key=lambda s: (-len(s), s))
@@ -88,7 +97,7 @@ class Language:
         return f"(?:{source or '(?!)'})"
 
     def message(self, name: str, /, **values: object) -> str:
-        template: str = self._data["messages"].get(name) or load("en")._data["messages"][name]
+        template = self.section("messages").get(name) or load("en").section("messages")[name]
         return template.format(**values)
 
     def number(self, count: int) -> str:
@@ -98,13 +107,12 @@ class Language:
         """What the inflections and regional spellings of a folded word have in common."""
         if not key.isascii():
             return key
-        if not self._data["stemmer"]:  # a long word without accents is borrowed, and must match English text
+        if not self._stemmers:  # a long word without accents is borrowed, and must match English text
             return load("en").stem(key) if len(key) > 4 else key
         key = self._irregular.get(key, key)
-        for ending, replacement in self._respellings:
+        for ending, replacement in self._respellings if self._any_respelling.search(key) else ():
             key = ending.sub(replacement, key)
-        # A stemmer must not be shared between threads, and a new one costs a microsecond.
-        stem: str = Stemmer.Stemmer(self._data["stemmer"], 0).stemWord(key)
+        stem: str = self._stemmers.stem(key)
         return stem
 
     @cached_property
@@ -113,65 +121,44 @@ class Language:
 
     @cached_property
     def _respellings(self) -> list[tuple[regex.Pattern[str], str]]:
-        return [(regex.compile(old), new) for old, new in self.section("respellings").items()]
+        return [(lazy_pattern(old), new) for old, new in self.section("respellings").items()]
+
+    @cached_property
+    def _any_respelling(self) -> re.Pattern[str]:
+        return re.compile("|".join(self.section("respellings")))
 
     @cached_property
     def units(self) -> Phrases[tuple[Unit, ...]]:
         """A spelling can name several units: a pound is a mass and a currency."""
         meanings: dict[str, tuple[Unit, ...]] = {}
-        for name, entry in self._data["units"].items():
-            kind, size = self._data["unit_sizes"].get(name) or (f"money {name}", 1)
-            for phrase in listed(entry):
-                meanings[phrase] = (*meanings.get(phrase, ()), Unit(name, kind, size))
+        for name, phrases in self.section("units").items():
+            size, _, kind = self.section("unit_sizes").get(name, f"1 money {name}").partition(" ")
+            for phrase in listed(phrases):
+                meanings[phrase] = (*meanings.get(phrase, ()), Unit(name, kind, float(size)))
         return Phrases(meanings.items())
 
     @cached_property
-    def related(self) -> dict[str, Related]:
+    def related(self) -> Thesaurus:
         """The listed synonyms and opposites of each term."""
-        related: dict[str, Related] = {}
-        for same, contrary in self._meaning_groups():
-            for term in same:
-                synonyms, opposites = related.get(term, (frozenset[str](), frozenset[str]()))
-                related[term] = Related(synonyms | (same - {term}), opposites | contrary)
-        return related
+        glosses = (
+            {load("en").stem(english), phrase.replace(" ", "")}
+            for english, phrases in self.section("glosses").items()
+            for phrase in listed(phrases)
+        )
+        return Thesaurus(entry(self.code, "synonyms") or "", self._term, glosses)
 
     @cached_property
-    def contraries(self) -> dict[str, frozenset[str]]:
+    def _compatible(self) -> frozenset[str]:
+        return frozenset(map(self._term, self.words("compatible_opposites")))
+
+    def contraries(self, term: str) -> frozenset[str]:
         """The opposites that cannot both be said of one thing, unlike "buy" and "sell"."""
-        compatible = {self._term(phrase) for phrase in self.words("compatible_opposites")}
-        related = ((term, found.opposites - compatible) for term, found in self.related.items())
-        return {term: opposites for term, opposites in related if opposites and term not in compatible}
+        if term not in self.related or term in self._compatible:
+            return frozenset()
+        return self.related.opposites(term) - self._compatible
 
     def _term(self, phrase: str) -> str:
-        return "".join(map(self.stem, phrase.split()))
-
-    def _meaning_groups(self) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
-        for english, entry in self.section("glosses").items():
-            for phrase in listed(entry):
-                yield frozenset({load("en").stem(english), phrase.replace(" ", "")}), frozenset()
-        for line in self._data["meanings"].splitlines():
-            sides = [frozenset(map(self._term, listed(side))) for side in regex.split(r"\||<>", line)]
-            for side in sides:
-                contrary = frozenset[str]().union(*sides) - side
-                yield from (
-                    ((frozenset({term}), contrary) for term in side) if "<>" in line else [(side, contrary)]
-                )
-
-
-def _read(name: str) -> dict[str, Any]:
-    """A language is one file, or a folder of files that each hold some of its tables."""
-    folder = Path(__file__).with_name(name)
-    files = sorted(folder.glob("*.toml")) or [folder.with_suffix(".toml")]
-    return {key: table for file in files for key, table in tomllib.loads(file.read_text("utf-8")).items()}
-
-
-def _merged(common: Any, own: Any) -> Any:
-    """Tables are joined key by key, patterns line by line, and lists phrase by phrase."""
-    if isinstance(common, dict):
-        return common | {key: _merged(common.get(key), value) for key, value in own.items()}
-    if isinstance(common, str):
-        return common + own if common.endswith("\n") else f"{common},{own}"
-    return own
+        return "".join(map(self.stem, phrase.split())) if " " in phrase else self.stem(phrase)
 
 
 @cache

@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 def listed(entry: str) -> list[str]:
     """The phrases of a comma-separated list in a language file, folded."""
+    if entry.isascii():
+        return [" ".join(words) for phrase in entry.lower().split(",") if (words := phrase.split())]
     return [" ".join(map(fold, phrase.split())) for phrase in entry.split(",") if phrase.strip()]
 
 

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 
 import regex
 
+from holdwater._lazy import lazy_pattern
 from holdwater._settings import Settings, checked_settings
 from holdwater._steps.markers import Marker, labels, list_items
 from holdwater._text.documents import checked_text
 from holdwater._text.markdown import Layout, blanked, layout
 from holdwater._text.span import Span
 
-_HEADING = regex.compile(r"\n[ \t]*(?:#{1,6} |(?:-{3,}|\*{3,})[ \t\r]*$)", regex.MULTILINE)
+_HEADING = lazy_pattern(r"\n[ \t]*(?:#{1,6} |(?:-{3,}|\*{3,})[ \t\r]*$)", regex.MULTILINE)
 # A paragraph that is not indented further, a list, a table or a formula; or the lead-in of the next list.
-_NEW_PARAGRAPH = regex.compile(
+_NEW_PARAGRAPH = lazy_pattern(
     r"(?<![:：][*_ \t\r]{0,4})\n[ \t\r]*+\n\s*?(?P<indent>[ \t]*+)(?![-*+•] |[|$\\=]|\d+[.)] )(?=\S)"
 )
-_LEAD_IN = regex.compile(r"(?r)\n[^\n]{1,200}:[*_]{0,2}\s*+").match
+_LEAD_IN = lazy_pattern(r"(?r)\n[^\n]{1,200}:[*_]{0,2}\s*+")
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def _extents(text: str, prose: str, markers: list[Marker]) -> Iterator[tuple[Mar
             end = min(
                 heading.start() if heading else end, end if has_paragraphs or marker.is_heading else paragraph
             )
-            if following and (lead_in := _LEAD_IN(prose, marker.end, end)):
+            if following and (lead_in := _LEAD_IN.match(prose, marker.end, end)):
                 end = lead_in.start()
             has_paragraphs = False
         yield marker, Span(marker.start, marker.start + len(text[marker.start : end].rstrip()))

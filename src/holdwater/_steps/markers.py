@@ -8,17 +8,18 @@ from typing import NamedTuple
 import regex
 
 from holdwater._lang import CODES, fold, load
+from holdwater._lazy import lazy_pattern
 
 _EMPHASIS = r"[*_]{0,3}"
-_LINE_OPENING = regex.compile(r"[\s>#*_+•\p{So}\uFE0F-]*+(?:\d{1,3}[.)][\s*_]*+)?[\[(]?").fullmatch
-_AFTER_A_SENTENCE = regex.compile(r"""(?r)(?:(?P<stop>[.!?:…])|[,;→>]|\])["”)*_]{0,3}[ \t]+[*_]{0,3}""").match
-_ITEM = regex.compile(
+_LINE_OPENING = lazy_pattern(r"[\s>#*_+•\p{So}\uFE0F-]*+(?:\d{1,3}[.)][\s*_]*+)?[\[(]?")
+_AFTER_A_SENTENCE = lazy_pattern(r"""(?r)(?:(?P<stop>[.!?:…])|[,;→>]|\])["”)*_]{0,3}[ \t]+[*_]{0,3}""")
+_ITEM = lazy_pattern(
     rf"^(?P<indent>[ \t>]*+)(?P<marker>(?P<heading>#{{1,6}} +)?(?:[-*+] +)?{_EMPHASIS}"
     rf"(?:\((?P<number>\d{{1,3}})\)|(?P<number>\d{{1,3}})(?:\\?\.\)?|[)/]|\uFE0F?\u20E3))"
     rf"{_EMPHASIS}(?:[ \t]++(?=\S)|(?=\p{{Lu}})))",
     regex.MULTILINE,
 )
-_INLINE_ITEM = regex.compile(
+_INLINE_ITEM = lazy_pattern(
     r"(?:(?P<opening>^|: )|[,;.] (?:\p{L}{2,4} )?)(?P<marker>\(?(?P<number>\d{1,2})[.)]) (?=\p{L})"
 )
 _LONGEST_OPENING = 60
@@ -39,15 +40,16 @@ def _numbers() -> dict[str, int]:
 
 
 @cache
-def _label() -> regex.Pattern[str]:
-    def spellings(name: str) -> str:
-        words = (word for code in CODES for word in load(code).words(name))
-        return "|".join(
-            sorted({unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")})
-        )
+def _spellings(name: str) -> list[str]:
+    words = (word for code in CODES for word in load(code).words(name))
+    return sorted({unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")})
 
+
+@cache
+def _label() -> regex.Pattern[str]:
+    label, numbering = ("|".join(_spellings(name)) for name in ("step_labels", "step_numberings"))
     return regex.compile(
-        rf"(?<![^\W_])(?i:{spellings('step_labels')})(?: (?i:{spellings('step_numberings')}))?"
+        rf"(?<![^\W_])(?i:{label})(?: (?i:{numbering}))?"
         r"(?:[ \u00a0]?#?(?P<digits>\d{1,3})(?:(?:/| of )\d{1,3})?(?![^\W_]|\.\d)"
         r"|[ \u00a0](?P<word>\w{2,12}))"
         rf"(?P<emphasis>[*_\])]{{0,3}})(?: \([^()\n]{{1,40}}\))?{_EMPHASIS}"
@@ -57,15 +59,15 @@ def _label() -> regex.Pattern[str]:
 
 def labels(text: str) -> Iterator[Marker]:
     """The labels that open a line or a sentence. "Then repeat Step 1." is neither."""
-    previous = 0
-    for match in _label().finditer(text):
+    previous, lower = 0, text.lower()
+    for match in _label().finditer(text) if any(word in lower for word in _spellings("step_labels")) else ():
         number = int(match["digits"]) if match["digits"] else _numbers().get(fold(match["word"]))
         if number is None:
             continue
         reach = max(0, match.start() - _LONGEST_OPENING)
         line = text.rfind("\n", reach, match.start()) + 1
         following = text[match.end() : match.end() + 1]
-        if (line or not reach) and _LINE_OPENING(text, line, match.start()):
+        if (line or not reach) and _LINE_OPENING.fullmatch(text, line, match.start()):
             if not (
                 match["colon"]
                 or match["stop"]
@@ -76,7 +78,7 @@ def labels(text: str) -> Iterator[Marker]:
                 continue  # "Step 1 is the hardest."
             opening = text[line : match.start()]
             yield Marker(number, match.start() - len(opening.lstrip()), match.end(), "#" in opening)
-        elif (before := _AFTER_A_SENTENCE(text, reach, match.start())) and (
+        elif (before := _AFTER_A_SENTENCE.match(text, reach, match.start())) and (
             match["colon"] or (match["stop"] and before["stop"])
         ):
             if not (before["stop"] and match["colon"]) and number != previous + 1:
@@ -120,5 +122,5 @@ def _inline_items(text: str) -> list[Marker]:
 def _is_nested(text: str, previous: Marker, outer: int, item: Marker, indent: int) -> bool:
     if previous.is_heading and not item.is_heading:
         return True
-    is_interrupted = regex.compile(rf"\n[ \t>]{{0,{outer}}}[^\s>]").search(text, previous.end, item.start)
-    return indent > outer + 1 and not is_interrupted
+    interruption = rf"\n[ \t>]{{0,{outer}}}[^\s>]"
+    return indent > outer + 1 and not regex.compile(interruption).search(text, previous.end, item.start)

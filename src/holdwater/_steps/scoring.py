@@ -29,7 +29,7 @@ def check_steps(response: Analysis, context: Index) -> Iterator[Report]:
             yield _Steps(steps, settings)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class _Steps(Report):
     stage: ClassVar[int] = 2
     steps: list[Step]

@@ -70,7 +70,7 @@ def validate_all_steps(steps: Iterable[Step], ctx_docs: object, chain: Link) -> 
     return StepValidator().validate_all_steps(steps, ctx_docs, chain)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _WholeText(Report):
     """A link that scores all that its chain was given as one step."""
 

@@ -7,24 +7,25 @@ from functools import cache
 import regex
 
 from holdwater._lang import CODES, fold, load
+from holdwater._lazy import lazy_pattern
 from holdwater._text.markdown import Layout, blanked
 from holdwater._text.span import Span
 
 _INSIDE = r"(?P<inside>[^\[\]［］【】\n\\]{1,200}+)"
 _TARGET = r"(?P<target>\((?:[^\s()]|\([^\s()]{0,100}\)){1,2000}(?: \"[^\"\n]{0,100}\")?\))"
-_MARKER = regex.compile(
+_MARKER = lazy_pattern(
     r"\[(?P<inside>\d{1,3}\] ?[–-] ?\[\d{1,3})\]"
     rf"|(?:\[\[{_INSIDE}\]\]|\\?\[{_INSIDE}\\?\]|［{_INSIDE}］|【{_INSIDE}】){_TARGET}?"
     r"|<sup>(?P<inside>[\d, –-]{1,40})</sup>"
     r"|(?P<round>\()(?P<inside>\p{L}[^()\[\]\n]{1,60}\d)\)"
 )
-_ANY_BRACKET = regex.compile(r"[\[(［【<]").search
-_WORD_BEFORE = regex.compile(r"(?r)(?:(?P<word>[\w.]{1,60}+(?:\(\))?)|(?P<word>[=∈]))(?P<gap> ?)")
-_IDENTIFIER = regex.compile(
+_ANY_BRACKET = lazy_pattern(r"[\[(［【<]")
+_WORD_BEFORE = lazy_pattern(r"(?r)(?:(?P<word>[\w.]{1,60}+(?:\(\))?)|(?P<word>[=∈]))(?P<gap> ?)")
+_IDENTIFIER = lazy_pattern(
     r"[^_]_+[^_]|\(|[a-z]{2}[A-Z]|^[a-z]$|[a-z]{2}\.(?!(?:com|org|net|vn|io|js|gov|edu)$)[a-z]+$"
 )
-_USED_AS_CODE = regex.compile(r"(?:\[\d{1,3}\]){0,4}(?: ?=|\.[a-z_]{1,30}\()")
-_LOOKS_LIKE_ID = regex.compile(r"(?=.*\p{L})\w+(?:[-_.:/#]\w+)+|\p{L}+\d+").fullmatch
+_USED_AS_CODE = lazy_pattern(r"(?:\[\d{1,3}\]){0,4}(?: ?=|\.[a-z_]{1,30}\()")
+_LOOKS_LIKE_ID = lazy_pattern(r"(?=.*\p{L})\w+(?:[-_.:/#]\w+)+|\p{L}+\d+")
 _NO_BRACKETS = str.maketrans("", "", "[]")
 _LONGEST_RANGE = 50
 
@@ -62,7 +63,7 @@ def find_citations(layout: Layout, ids: Container[str]) -> Iterator[Citation]:
     """The markers outside code and maths. `ids` are the ids of the documents."""
     text = blanked(layout.visible, sorted(layout.code + layout.maths))
     index_end = -1
-    for match in _MARKER.finditer(text) if _ANY_BRACKET(text) else ():
+    for match in _MARKER.finditer(text) if _ANY_BRACKET.search(text) else ():
         citation = _by_id(match, ids) or _by_number(match) or _by_unknown_id(match, ids)
         if citation is None:
             continue
@@ -87,7 +88,7 @@ def _by_id(match: regex.Match[str], ids: Container[str]) -> Citation | None:
 
 
 def _by_unknown_id(match: regex.Match[str], ids: Container[str]) -> Citation | None:
-    if ids and not match["round"] and not match["target"] and _LOOKS_LIKE_ID(match["inside"]):
+    if ids and not match["round"] and not match["target"] and _LOOKS_LIKE_ID.fullmatch(match["inside"]):
         return Citation(Span(*match.span()), (), (match["inside"],))
     return None
 

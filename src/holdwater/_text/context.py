@@ -9,10 +9,10 @@ from typing import Any
 
 from holdwater._errors import InputError
 from holdwater._lang import Language, unaccented
+from holdwater._lazy import lazy
 from holdwater._settings import Settings, checked_settings
 from holdwater._text.citations import Citation
 from holdwater._text.documents import Document, as_text_document, too_deep
-from holdwater._text.lazy import lazy
 from holdwater._text.records import TooDeepError
 from holdwater._text.sources import FieldSource, Place, Source, read_document
 from holdwater._text.values import Value, search_keys

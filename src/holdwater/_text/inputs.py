@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, TypeVar, overload
 
+from holdwater._lazy import lazy
 from holdwater._settings import Settings, checked_settings
 from holdwater._text.citations import Citation
 from holdwater._text.context import Index
 from holdwater._text.documents import Document
-from holdwater._text.lazy import lazy
 from holdwater._text.response import Analysis
 from holdwater._text.span import Span
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from holdwater._lazy import lazy_pattern
 from holdwater._text.span import Span
 
 _THINK = r"(?i:think|thinking|reasoning|thought)"
@@ -21,26 +22,26 @@ INLINE_CODE = r"(?<!`)(?P<ticks>`{1,3}+)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
 # A dollar sign opens maths only if one closes it; "$5 or $6" is money.
 _MATHS = r"\$\$[^$]{1,2000}+\$\$|\$(?=\S)[^$\n]{1,300}+(?<=[^\sA-Z(*/–-])\$(?!\d)|\\\([^\n]{1,300}?\\\)"
 _MATHS += r"|\\\[(?=[^\]]{0,200}(?:[=^{]|\\[a-z]))(?s:.{1,2000}?)\\\]"  # not the escaped marker "\[1\]"
-_SPECIAL = regex.compile(
+_SPECIAL = lazy_pattern(
     f"(?P<fenced>{_FENCE})|(?P<thought>{_THOUGHT})|(?P<code>{INLINE_CODE})|(?P<maths>{_MATHS})",
     regex.MULTILINE,
 )
-_THINK_TAG = regex.compile(rf"(?<!`)(?:{THINK_OPENS}|(?P<closing>{THINK_CLOSES}))")
+_THINK_TAG = lazy_pattern(rf"(?<!`)(?:{THINK_OPENS}|(?P<closing>{THINK_CLOSES}))")
 _HTML_TAG = r"</?(?:br|b|i|u|p|em|strong|sup|sub|li|ul|ol|span|div)\b[^<>\n]{0,200}>"
 _LINK = r"(?P<open>!?\[)[^\[\]\n]{0,300}(?P<middle>\]\()"
 _LINK += r"(?:[^\s()]|\([^\s()]{0,100}\)){1,2000}(?P<close>(?: \"[^\"\n]{0,100}\")?\))"
-_INLINE_MARKUP = regex.compile(f"{_HTML_TAG}|{_LINK}")
-_NOT_NEWLINE = regex.compile(r"[^\n]")
+_INLINE_MARKUP = lazy_pattern(f"{_HTML_TAG}|{_LINK}")
+_NOT_NEWLINE = lazy_pattern(r"[^\n]")
 
-_LINE = regex.compile(
+_LINE = lazy_pattern(
     r"^(?P<indent>[ \t]*+(?:>(?!\p{M}) ?)*+[ \t]*+)"
     r"(?:(?P<heading>#{1,6} +)|(?P<item>(?:[-*+•–◦▪●‣] +|•)(?:\[[ xX]\] +)?))?"
     r"(?P<number>(?:\*\*)?(?:\d{1,3}|[a-z])[.)](?:\*\*)?[ \t]+(?=\S))?(?P<text>[^\n]*)",
     regex.MULTILINE,
 )
-_TABLE_RULE = regex.compile(r"[ \t|:]*+-[- \t|:]*+\r?").fullmatch
-_ALL_BOLD = regex.compile(r"(\*\*|__)[^*_.!?]{1,100}\1").fullmatch
-_HAS_TEXT = regex.compile(r"[\p{L}\p{N}]").search
+_TABLE_RULE = lazy_pattern(r"[ \t|:]*+-[- \t|:]*+\r?")
+_ALL_BOLD = lazy_pattern(r"(\*\*|__)[^*_.!?]{1,100}\1")
+_TEXT = lazy_pattern(r"[\p{L}\p{N}]")
 
 
 class Layout(NamedTuple):
@@ -73,10 +74,11 @@ def layout(text: str) -> Layout:
     """Find what is not prose."""
     found: dict[str | None, list[Span]] = {"fenced": [], "thought": [], "code": [], "maths": []}
     position = 0
-    if (tag := _THINK_TAG.search(text)) and tag["closing"]:  # some servers strip the opening tag
+    may_think = "<" in text or "THINK]" in text
+    if may_think and (tag := _THINK_TAG.search(text)) and tag["closing"]:  # some servers strip its opening
         position = tag.end()
         found["thought"].append(Span(0, position))
-    if any(sign in text for sign in ("`", "~~~", "<", "$", "\\", "[THINK")):
+    if may_think or text.count("$") > 1 or any(sign in text for sign in ("`", "~~~", "\\")):
         for match in _SPECIAL.finditer(text, position):
             found[match.lastgroup].append(Span(*match.span()))
     visible = blanked(text, sorted(found["fenced"] + found["thought"]))
@@ -154,15 +156,15 @@ def _joined_lines(text: str) -> Iterator[tuple[_LineKind, Span, int]]:
 
 
 def _kind(line: regex.Match[str], content: str) -> _LineKind | None:
-    if not _HAS_TEXT(content):
-        return "rule" if "|" in content and _TABLE_RULE(line[0]) else None
+    if not _TEXT.search(content):
+        return "rule" if "|" in content and _TABLE_RULE.fullmatch(line[0]) else None
     if line["heading"]:
         return "heading"
     if line["item"] or line["number"]:
         return "item"
     if content.startswith("|") or content.count(" | ") > 1:
         return "row"
-    return "heading" if _ALL_BOLD(content) and not any(map(str.isdigit, content)) else "paragraph"
+    return "heading" if _ALL_BOLD.fullmatch(content) and not any(map(str.isdigit, content)) else "paragraph"
 
 
 def _wraps(text: str, above: Span, content: str) -> bool:

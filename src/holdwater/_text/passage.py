@@ -1,8 +1,8 @@
 """One sentence, of a response or of a source, and its analysis."""
 
 from holdwater._lang import Language
+from holdwater._lazy import lazy
 from holdwater._text.clauses import Clause, denials, split_clauses
-from holdwater._text.lazy import lazy
 from holdwater._text.names import Name, find_names
 from holdwater._text.span import Span
 from holdwater._text.tokens import Tokens

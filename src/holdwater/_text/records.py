@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-import regex
-
+from holdwater._lazy import lazy_pattern
 from holdwater._text.span import Span
 
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"]+')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_WORD_BREAK = regex.compile(
+_WORD_BREAK = lazy_pattern(
     r"[_.\s]+|(?<=\p{Ll}\p{M}*)(?=\p{Lu})|(?<=\p{Lu}\p{M}*)(?=\p{Lu}\p{M}*\p{Ll}\p{M}*\p{Ll})"
 )
 

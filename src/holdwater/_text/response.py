@@ -5,14 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Container, Sequence
 from typing import Any
 
-import regex
-
 from holdwater._lang import load
+from holdwater._lazy import lazy, lazy_pattern
 from holdwater._settings import Settings, checked_settings
 from holdwater._text.citations import Citation, find_citations
 from holdwater._text.clauses import Clause
 from holdwater._text.documents import checked_text
-from holdwater._text.lazy import lazy
 from holdwater._text.markdown import blanked, layout, without_inline_markup
 from holdwater._text.passage import Passage
 from holdwater._text.prose import Piece, language_of, read_prose
@@ -21,13 +19,13 @@ from holdwater._text.span import Span
 from holdwater._text.values import Value
 
 _MOST_ASKED_VALUES = 200
-_SENTENCE_STOP = regex.compile("[.!?…]")
-_QUOTATION = regex.compile(
+_SENTENCE_STOP = lazy_pattern("[.!?…]")
+_QUOTATION = lazy_pattern(
     r'“[^“”\n]{1,2000}”|«[^«»\n]{1,2000}»|(?<![\w"])"(?=\S)[^"\n]{1,2000}"'
     r"|(?<![\w'’])['‘](?=\w)(?:[^'’\n]|(?<=\w)['’](?=\w)){1,500}+['’](?!\w)"
 )
-_ONLY_MARKUP = regex.compile(r"[\s*_>-]{0,12}").fullmatch
-_AFTER_MARKER = regex.compile(r"[*_]{0,3}")
+_ONLY_MARKUP = lazy_pattern(r"[\s*_>-]{0,12}")
+_AFTER_MARKER = lazy_pattern(r"[*_]{0,3}")
 
 
 class Sentence(Passage):
@@ -154,6 +152,8 @@ class Analysis:
     @lazy
     def quotations(self) -> list[Span]:
         """What stands between quotation marks, outside code."""
+        if not any(mark in self.prose for mark in "\"'“‘«"):
+            return []
         text = blanked(self.prose, self.layout.code)
         return [Span(match.start() + 1, match.end() - 1) for match in _QUOTATION.finditer(text)]
 
@@ -177,7 +177,7 @@ class Analysis:
         for citation in self.citations if self.sentences else ():
             start, end = citation.span
             index = bisect_right(self._starts, start) - 1
-            opens_line = _ONLY_MARKUP(
+            opens_line = _ONLY_MARKUP.fullmatch(
                 self.prose[self.prose.rfind("\n", max(0, start - 13), start) + 1 : start]
             ) and (start < 13 or "\n" in self.prose[start - 13 : start])
             following = self._starts[index + 1] if index + 1 < len(self._starts) else None

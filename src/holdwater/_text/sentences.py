@@ -7,14 +7,15 @@ from itertools import islice
 import regex
 
 from holdwater._lang import Language, fold
+from holdwater._lazy import lazy_pattern
 from holdwater._text.span import Span
 from holdwater._text.words import TOKEN
 
-_STOP = regex.compile(
+_STOP = lazy_pattern(
     r"""(?P<stop>[.!?…]++)(?P<closers>["'”’»)\]*_]*+)(?:\s++(?=\S)|(?=\p{Lu}\p{M}*\p{Ll}))|(?P<stop>[。！？])\s*+"""
 )
-_WORD_BEFORE = regex.compile(r"(?r)[\w.]{0,40}+")
-_WORD_AFTER = regex.compile(r"""["'“‘«(\[*_]{0,4}(?P<word>[\w'’]{0,40})""")
+_WORD_BEFORE = lazy_pattern(r"(?r)[\w.]{0,40}+")
+_WORD_AFTER = lazy_pattern(r"""["'“‘«(\[*_]{0,4}(?P<word>[\w'’]{0,40})""")
 _PLAIN_END = re.compile(r"[a-z]{4}(?<!prox)[.!?] [A-Z]").match
 _MOST_TOKENS = 400
 

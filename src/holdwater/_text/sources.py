@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from holdwater._lang import Language, load
 from holdwater._lang.language import Unit
-from holdwater._text.lazy import lazy
+from holdwater._lazy import lazy
 from holdwater._text.passage import Passage
 from holdwater._text.prose import Piece, language_of, read_prose
 from holdwater._text.records import Field, fields, is_json, key_words, offset_map

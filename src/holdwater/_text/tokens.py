@@ -4,7 +4,7 @@ from itertools import compress
 from operator import add
 
 from holdwater._lang import Language
-from holdwater._text.lazy import lazy
+from holdwater._lazy import lazy
 from holdwater._text.words import TOKEN, Kind, word_reader
 
 

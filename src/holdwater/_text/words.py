@@ -8,9 +8,8 @@ from itertools import chain
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-import regex
-
 from holdwater._lang import Language, fold
+from holdwater._lazy import lazy_pattern
 
 # Every repeat is bounded, so that no input makes a token, or the search for one, long.
 _LETTER = r"[\p{L}\p{M}\u00ad]"
@@ -38,7 +37,7 @@ _WORD = rf"\p{{L}}{_LETTER}{{0,64}}(?:{_DIGITS_INSIDE}){{0,8}}(?:['’]{_LETTER}
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}][\p{Lo}\p{Lm}\p{M}]{0,200}"
 _LATEX_COMMAND = r"\\[a-zA-Z]{2,20}"
 _MARK = r"[^\s\x1c-\x1f*_`#\\\p{Cf}\p{M}]\p{M}{0,8}"
-TOKEN = regex.compile(
+TOKEN = lazy_pattern(
     "|".join(
         [
             r"\b[Nn]on(?=[a-df-rt-z][a-z]{3}|s[mt])",  # "nontoxic" is "non-toxic"
@@ -57,12 +56,13 @@ TOKEN = regex.compile(
         ]
     )
 )
-_IS_LINK = regex.compile(f"{_URL}|{_ADDRESS}").fullmatch
-_IS_PHONE = regex.compile(_PHONE).fullmatch
+_LINK = lazy_pattern(f"{_URL}|{_ADDRESS}")
+_PHONE_NUMBER = lazy_pattern(_PHONE)
+_MAY_BE_A_LINK = re.compile(r"[:@]\S|\.[a-z]|(?i:www\.)").search
 _SPACED_DIGITS = re.compile(r"[0-9)]\s[\d(]").search
 _REMEMBERED = 50_000
 _PHONE_DIGITS = 9  # what the national and the international spelling have in common
-_NOT_A_QUANTITY = regex.compile(r"\d{12,}|0\d{3,}").fullmatch
+_NOT_A_QUANTITY = lazy_pattern(r"\d{12,}|0\d{3,}")
 
 Kind = Literal["word", "number", "code", "link", "mark"]
 
@@ -83,14 +83,14 @@ class Word(NamedTuple):
 def _read(language: Language, surface: str) -> Word:
     surface = unicodedata.normalize("NFC", surface)
     key = fold(surface) or "·"
-    if _IS_PHONE(surface):
+    if len(surface) > 7 and not surface[0].isalpha() and _PHONE_NUMBER.fullmatch(surface):
         digits = "".join(filter(str.isdigit, key))[-_PHONE_DIGITS:]
         return Word(digits, digits, "code", True, 0)
-    if len(key) > 3 and _IS_LINK(surface):
+    if _MAY_BE_A_LINK(surface) and _LINK.fullmatch(surface):
         return Word(key, _bare_link(key), "link", True, 0)
     if surface[0].isdecimal():
         key = "".join(str(unicodedata.decimal(c, c)) for c in key)
-        if _NOT_A_QUANTITY(key):
+        if _NOT_A_QUANTITY.fullmatch(key):
             return Word(key, key[-_PHONE_DIGITS:] if key[0] == "0" else key, "code", True, 0)
         return Word(key, key, "number", True, 0)
     if not surface[0].isalpha():

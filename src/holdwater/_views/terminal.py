@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-import regex
+from holdwater._lazy import lazy_pattern
 
 if TYPE_CHECKING:
     from holdwater._results import Evidence, Finding, StepScore, ValidationResult
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 _COLOURS = {"error": "31", "warning": "33", "info": "36", "passed": "32"}
 # Control characters could move the cursor or recolour a terminal; the others reorder what is shown.
-_UNSAFE = regex.compile(r"[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]")
-_LINE_BREAK = regex.compile(r"[\n\r\t\u2028\u2029]")
+_UNSAFE = lazy_pattern(r"[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]")
+_LINE_BREAK = lazy_pattern(r"[\n\r\t\u2028\u2029]")
 _MARGIN = 48
 _LONGEST = 160
 

@@ -67,7 +67,7 @@ class Bound(Framing):
         return f"<GroundingSpec for {self.spec.schema.__name__}, bound to facts>"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class _Checked(Report):
     stage: ClassVar[int] = 1
     findings: list[Finding]

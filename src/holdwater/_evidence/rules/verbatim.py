@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
-
-from rapidfuzz import fuzz, process
 
 from holdwater._evidence.alignment import Alignment
 from holdwater._evidence.doubts import Doubt
+from holdwater._evidence.likeness import likeness, likeness_to_a_part
 from holdwater._text.passage import Passage
 from holdwater._text.sources import Source
 from holdwater._text.span import Span
@@ -32,12 +32,12 @@ def link_doubts(alignment: Alignment) -> Iterator[Doubt]:
         position = bisect_left(context.links, link)
         near = {s for p in alignment.candidates for s, k in zip(p.stems, p.kinds, strict=True) if k == "link"}
         unused = sorted(near.union(context.links[max(0, position - 2) : position + 2]) - sentence.content)
-        alike = process.extractOne(link, unused, scorer=fuzz.ratio, score_cutoff=_ALTERED)
-        if alike is None:
+        alike = max(unused, key=partial(likeness, link), default="")
+        if likeness(link, alike) < _ALTERED:
             yield Doubt("link", index, index + 1, True, {})
         else:
-            passage = context.search([alike[0]], 1)[0]
-            other = passage.stems.index(alike[0])
+            passage = context.search([alike], 1)[0]
+            other = passage.stems.index(alike)
             yield Doubt(
                 "link", index, index + 1, True, {}, passage, passage.spelling(other, other + 1), "differs"
             )
@@ -97,12 +97,12 @@ def _parts(sentence: Passage, indexes: range) -> Iterator[str]:
 def _misquote(alignment: Alignment, words: list[int], quoted: str, passage: Source | None) -> Doubt:
     sentence = alignment.sentence
     first, last = words[0], words[-1] + 1
-    likeness = fuzz.partial_ratio(quoted, _bare(passage)) if passage else 0.0
+    score = likeness_to_a_part(quoted, _bare(passage)) if passage else 0.0
     is_attributed = sentence.has("reporting", 0, first) or sentence.has("reporting", last)
     is_quoted_there = passage is not None and '"' in passage.keys
     new = sum(alignment.nearness.get(i, 1) < 1 for i in words)
     signals = {
-        "likeness": likeness / 100,
+        "likeness": score / 100,
         "attributed": is_attributed,
         "quoted_there": is_quoted_there,
         "new": min(new, 4) / 4,
@@ -118,7 +118,7 @@ def _misquote(alignment: Alignment, words: list[int], quoted: str, passage: Sour
     is_title = all(sentence.capitals[i] or not sentence.is_content[i] for i in words)
     around = [i for i in alignment.words if not first <= i < last]
     is_in_its_place = passage is not None and len(around) > 1 and alignment.share_in(around, passage) == 1
-    is_altered = likeness >= (_ALTERED_IN_PLACE if is_in_its_place else _ALTERED)
+    is_altered = score >= (_ALTERED_IN_PLACE if is_in_its_place else _ALTERED)
     is_certain = (
         is_changed
         and not is_title

@@ -100,7 +100,7 @@ def _values_at(tokens: Tokens, index: int, floor: int) -> list[Value]:
     is_number = tokens.kinds[index] == "number"
     if (
         not is_number
-        or "." in tokens.keys[index]
+        or tokens.keys[index].count(".") > 1
         or tokens.key(index + 1) in _in_dates_and_times(tokens.language)
     ):
         if dates := read_date(tokens, index):

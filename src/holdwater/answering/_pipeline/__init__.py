@@ -2,11 +2,11 @@
 
 from holdwater._chain import Link, ValidatorChain
 from holdwater._defaults import default_chain
+from holdwater._guard.concepts.index import KnownConcepts, checked_concepts
 from holdwater._settings import Settings, checked_settings
 from holdwater.answering._models import AnyModel, adrive, checked_callable, drive
 from holdwater.answering._pipeline.run import PipelineAnswer, Run
 from holdwater.answering._pipeline.setup import Retriever, Setup
-from holdwater.guard._concepts.index import KnownConcepts, checked_concepts
 
 __all__ = ["AnswerPipeline", "PipelineAnswer"]
 

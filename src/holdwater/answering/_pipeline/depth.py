@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from holdwater._evidence.rules.names.spellings import proper_names
+from holdwater._guard.concepts.mentions import is_uncommon, mentions_in
 from holdwater._lang import load
 from holdwater._text.context import Index
 from holdwater._text.response import Sentence
 from holdwater._text.values import Value, agree
 from holdwater._text.values.model import ORDINAL
 from holdwater.answering._pipeline.honesty import Checked, Checker
-from holdwater.guard._concepts.mentions import is_uncommon, mentions_in
 
 _OF_OVERLAP = ("unsupported", "unchecked", "citation_missing")
 _KEEPS = 0.7

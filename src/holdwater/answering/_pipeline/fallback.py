@@ -7,16 +7,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from holdwater._guard.concepts.entries import Concept
+from holdwater._guard.concepts.index import KnownConcepts
+from holdwater._guard.concepts.keys import key_of
+from holdwater._guard.concepts.mentions import mentions_in
+from holdwater._guard.concepts.verifying import Doubted
+from holdwater._guard.questions import QuestionType
 from holdwater._lang import Language
 from holdwater._text.context import Index
 from holdwater._text.response import Analysis
 from holdwater._views import printable
-from holdwater.guard._concepts.entries import Concept
-from holdwater.guard._concepts.index import KnownConcepts
-from holdwater.guard._concepts.keys import key_of
-from holdwater.guard._concepts.mentions import mentions_in
-from holdwater.guard._concepts.verifying import Doubted
-from holdwater.guard._questions import QuestionType
 
 _MOST_NAMES = 3
 _LONGEST_NAME = 120

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from holdwater._chain import ValidatorChain
+from holdwater._guard.concepts.index import KnownConcepts
+from holdwater._guard.detection import FABRICATIONS
+from holdwater._guard.references import citing_phrases
 from holdwater._results import Finding, ValidationResult
 from holdwater._text.context import Index
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 from holdwater.answering._pipeline.editing import without
 from holdwater.answering._pipeline.tone import with_plain_tone
-from holdwater.guard._concepts.index import KnownConcepts
-from holdwater.guard._detection import FABRICATIONS
-from holdwater.guard._references import citing_phrases
 
 _PASSES = 3
 _LEAST_LEFT = 1 / 3

@@ -7,6 +7,10 @@ from time import perf_counter
 from typing import Literal, get_args
 
 from holdwater._errors import InputError
+from holdwater._guard.concepts.verifying import Doubted
+from holdwater._guard.detection import OF_NARRATORS
+from holdwater._guard.questions import QuestionType, classified
+from holdwater._guard.scanner import doubts_in
 from holdwater._lang import CODES, load
 from holdwater._results import Frozen, ValidationResult
 from holdwater._text.context import Index
@@ -19,10 +23,6 @@ from holdwater.answering._pipeline.fallback import Search, fallback
 from holdwater.answering._pipeline.honesty import Checked, Checker, made_honest
 from holdwater.answering._pipeline.setup import Setup
 from holdwater.answering._pipeline.tone import with_plain_tone
-from holdwater.guard._concepts.verifying import Doubted
-from holdwater.guard._detection import OF_NARRATORS
-from holdwater.guard._questions import QuestionType, classified
-from holdwater.guard._scanner import doubts_in
 
 StageName = Literal["classify", "scan", "retrieve", "draft", "guard", "honesty", "depth", "tone"]
 

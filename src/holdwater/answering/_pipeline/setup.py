@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from holdwater._chain import ValidatorChain
+from holdwater._guard.concepts.index import KnownConcepts
+from holdwater._guard.detection import ConceptCheck
+from holdwater._guard.disclaimers import check_disclaimers
+from holdwater._guard.references import check_references
 from holdwater._lang import Language
 from holdwater._settings import Settings
 from holdwater._text.response import Analysis
 from holdwater.answering._models import AnyModel
-from holdwater.guard._concepts.index import KnownConcepts
-from holdwater.guard._detection import ConceptCheck
-from holdwater.guard._disclaimers import check_disclaimers
-from holdwater.guard._references import check_references
 
 Retriever: TypeAlias = Callable[[str], object]
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import regex
 
+from holdwater._lazy import lazy
 from holdwater._results import Finding
 from holdwater._text.context import Index
 from holdwater._text.documents import Document
-from holdwater._text.lazy import lazy
 from holdwater._text.markdown import blanked, thoughts
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span

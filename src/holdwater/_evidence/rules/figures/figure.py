@@ -8,7 +8,7 @@ from holdwater._evidence.alignment import Alignment
 from holdwater._evidence.attachment import Anchors, Extent, surroundings
 from holdwater._evidence.doubts import Doubt
 from holdwater._lang import OTHER
-from holdwater._text.lazy import lazy
+from holdwater._lazy import lazy
 from holdwater._text.passage import Passage
 from holdwater._text.sources import Source
 from holdwater._text.values import Value, agree, comparable, search_keys

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from rapidfuzz import fuzz
-
 from holdwater._evidence.alignment import Alignment
 from holdwater._evidence.attachment import Extent
 from holdwater._evidence.doubts import Doubt
 from holdwater._evidence.lexicon import look_up
+from holdwater._evidence.likeness import likeness
 from holdwater._evidence.rules.names.places import Place, same_sides
 from holdwater._evidence.rules.names.spellings import is_ordinary, proper_names
 from holdwater._lang import OTHER, load, unaccented
@@ -92,7 +91,7 @@ def _across_languages(alignment: Alignment, name: Extent) -> Doubt | None:
     for passage in context.passages if len(context.passages) <= _SMALL_CONTEXT else alignment.candidates:
         for other in proper_names(passage):
             theirs = passage.folded(*other)
-            if fuzz.ratio(unaccented(spelling), unaccented(theirs)) >= 85 or (
+            if likeness(unaccented(spelling), unaccented(theirs)) >= 85 or (
                 is_single and spelling[:4] == theirs[:4]
             ):
                 return None
@@ -131,14 +130,14 @@ def absent_code(alignment: Alignment, index: int) -> Doubt | None:
     if is_joined_there or any(stem in text for text in squashed):
         return None
     alike = [
-        (fuzz.ratio(stem, passage.stems[i]) / 100, passage, i)
+        (likeness(stem, passage.stems[i]) / 100, passage, i)
         for passage in alignment.candidates
         for i, kind in enumerate(passage.kinds)
         if kind == "code" and passage.stems[i] not in sentence.content
     ]
-    likeness, passage, other = max(alike, key=lambda item: item[0], default=(0.0, None, 0))
-    signals = {"likeness": likeness, "long": len(stem) > 4, "example": sentence.has("examples")}
-    if passage is not None and likeness >= 0.5:
+    score, passage, other = max(alike, key=lambda item: item[0], default=(0.0, None, 0))
+    signals = {"likeness": score, "long": len(stem) > 4, "example": sentence.has("examples")}
+    if passage is not None and score >= 0.5:
         return Doubt("code", index, index + 1, True, signals).against(passage, other, other + 1)
     return Doubt(
         "code", index, index + 1, sum(map(str.isdigit, stem)) > 3 and not signals["example"], signals

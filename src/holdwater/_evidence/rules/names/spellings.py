@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from itertools import compress
 
-from rapidfuzz import fuzz
-from rapidfuzz.distance import LCSseq
-
 from holdwater._evidence.alignment import Alignment
 from holdwater._evidence.attachment import Extent
 from holdwater._evidence.lexicon import look_up
+from holdwater._evidence.likeness import likeness
 from holdwater._lang import OTHER, unaccented
 from holdwater._text.passage import Passage
 
@@ -150,8 +148,14 @@ def _is_variant(alignment: Alignment, index: int) -> bool:
     is_cut = (has_stop and len(key) < 5) or (len(key) == 2 and sentence.capitals[index] == 2)  # "St.", "MO"
     may_be_a_slip = len(key) > 6 and not look_up(language, sentence.stems[index]).word_class
     return any(
-        (is_cut and name[0] == key[0] and LCSseq.similarity(key, name) == len(key))
-        or (may_be_a_slip and fuzz.ratio(key, name) >= 87)
+        (is_cut and name[0] == key[0] and _is_cut_from(key, name))
+        or (may_be_a_slip and likeness(key, name) >= 87)
         or name.translate(_SAME_SOUND) == key.translate(_SAME_SOUND)
         for name in names
     )
+
+
+def _is_cut_from(short: str, name: str) -> bool:
+    """Whether the name has these letters in this order."""
+    letters = iter(name)
+    return all(letter in letters for letter in short)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from holdwater._errors import InputError
 from holdwater._extras import needs
 from holdwater._files.lines import NOT_UTF8, read_lines
-from holdwater.guard._concepts.keys import Key, key_of
+from holdwater._guard.concepts.keys import Key, key_of
 
 _SHORTEST_WITH_TYPO = 8
 _LOOK_BACK = 3

@@ -1,7 +1,7 @@
 """A concept in plain words, as a question may name one: "delayed echo syndrome", "the axiom of rest"."""
 
+from holdwater._guard.concepts.mentions.words import Mention, is_acronym, is_name_word, is_uncommon
 from holdwater._text.passage import Passage
-from holdwater.guard._concepts.mentions.words import Mention, is_acronym, is_name_word, is_uncommon
 
 _MOST_WORDS = 4
 

@@ -10,20 +10,21 @@ from holdwater._evidence.alignment import Alignment
 from holdwater._evidence.rules.names.spellings import is_ordinary, missing_words, proper_names
 from holdwater._evidence.rules.verbatim import is_backed_link, quote_doubts
 from holdwater._lang import Language
+from holdwater._lazy import lazy_pattern
 from holdwater._results import Finding
 from holdwater._text.context import Index
 from holdwater._text.inputs import built_in
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
-_IDENTIFIER = regex.compile(
+_IDENTIFIER = lazy_pattern(
     r"(?<![\w.])(?P<id>10\.\d{4,9}/[^\s\"<>\]]{0,200}\w)"
     r"|(?i:arxiv(?:\.org/(?:abs|pdf)/|[ :]{1,3}(?:id:? )?))(?P<id>\d{4}\.\d{4,5}|[a-z-]{4,10}/\d{7})"
 )
-_YEAR = regex.compile(r"(?:1[5-9]|20)\d\d").fullmatch
-_LOCAL = regex.compile(
+_YEAR = lazy_pattern(r"(?:1[5-9]|20)\d\d")
+_LOCAL = lazy_pattern(
     r"(?:\w+://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|192\.168\.\d+\.\d+)(?:[:/?#]|$)", regex.IGNORECASE
-).match
+)
 """The reader's own machine or network is no source."""
 _SHORTEST_QUOTE = 4
 
@@ -41,7 +42,7 @@ class Reference(NamedTuple):
 
     @property
     def years(self) -> list[str]:
-        return list(filter(_YEAR, self.sentence.keys[self.first : self.last]))
+        return list(filter(_YEAR.fullmatch, self.sentence.keys[self.first : self.last]))
 
 
 @built_in
@@ -85,7 +86,9 @@ def _in_sentences(response: Analysis, context: Index) -> Iterator[Span]:
     for sentence in response.sentences:
         for index, kind in enumerate(sentence.kinds) if "link" in sentence.kinds else ():
             link = sentence.stems[index]
-            is_address = kind == "link" and "@" not in link and not (_IDENTIFIER.search(link) or _LOCAL(link))
+            is_address = (
+                kind == "link" and "@" not in link and not (_IDENTIFIER.search(link) or _LOCAL.match(link))
+            )
             is_held = link in response.asked_terms or is_backed_link(link, context.links)
             if is_address and index not in sentence.code and not is_held:
                 yield sentence.span_of(index, index + 1)
@@ -111,7 +114,8 @@ def citing_phrases(sentence: Sentence) -> Iterator[Reference]:
     cues = _cues(sentence.language) | sentence.language.words("journals")
     keys = sentence.keys
     shapes = [
-        "Y" if _YEAR(key) else "N" if i in names and key not in cues else key for i, key in enumerate(keys)
+        "Y" if _YEAR.fullmatch(key) else "N" if i in names and key not in cues else key
+        for i, key in enumerate(keys)
     ]
     text = " ".join(shapes)
     for match in sentence.language.pattern("reference").finditer(text):

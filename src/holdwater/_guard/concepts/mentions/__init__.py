@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from holdwater._evidence.rules.names.spellings import proper_names
+from holdwater._guard.concepts.mentions.described import described
+from holdwater._guard.concepts.mentions.headed import head_anywhere, head_first, is_only_styled
+from holdwater._guard.concepts.mentions.titled import quoted, unquoted
+from holdwater._guard.concepts.mentions.words import Mention, is_uncommon
 from holdwater._text.passage import Passage
-from holdwater.guard._concepts.mentions.described import described
-from holdwater.guard._concepts.mentions.headed import head_anywhere, head_first, is_only_styled
-from holdwater.guard._concepts.mentions.titled import quoted, unquoted
-from holdwater.guard._concepts.mentions.words import Mention, is_uncommon
 
 __all__ = ["Mention", "is_uncommon", "mentions_in", "names_in"]
 

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from holdwater._guard.concepts.entries import Concept
+from holdwater._guard.concepts.index import KnownConcepts
+from holdwater._guard.concepts.keys import Key, key_of
+from holdwater._guard.concepts.mentions import Mention, is_uncommon
 from holdwater._lang import load, unaccented
 from holdwater._text.context import Index
 from holdwater._text.sources import Source
-from holdwater.guard._concepts.entries import Concept
-from holdwater.guard._concepts.index import KnownConcepts
-from holdwater.guard._concepts.keys import Key, key_of
-from holdwater.guard._concepts.mentions import Mention, is_uncommon
 
 _ONE_YEAR = ("treaty", "conference", "battle", "law", "work")
 """The kinds that have one year. A war or a theory may be dated in several ways."""

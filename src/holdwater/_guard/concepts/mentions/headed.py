@@ -1,8 +1,7 @@
 """A head word such as "treaty", with the name that it has."""
 
 from holdwater._evidence.lexicon import look_up
-from holdwater._text.passage import Passage
-from holdwater.guard._concepts.mentions.words import (
+from holdwater._guard.concepts.mentions.words import (
     DASHES,
     LONGEST,
     Mention,
@@ -11,6 +10,7 @@ from holdwater.guard._concepts.mentions.words import (
     is_name_word,
     is_uncommon,
 )
+from holdwater._text.passage import Passage
 
 _MOST_DESCRIPTORS = 5
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from holdwater._text.clauses import Clause
-from holdwater._text.passage import Passage
-from holdwater.guard._concepts.mentions.words import (
+from holdwater._guard.concepts.mentions.words import (
     LONGEST,
     QUOTES,
     Mention,
 )
+from holdwater._text.clauses import Clause
+from holdwater._text.passage import Passage
 
 
 def quoted(passage: Passage) -> Iterator[Mention]:

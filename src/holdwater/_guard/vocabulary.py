@@ -9,9 +9,9 @@ from itertools import islice
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from holdwater._guard.concepts.mentions.words import is_foreign, is_uncommon
 from holdwater._lang import CODES, fold, unaccented
 from holdwater._text.passage import Passage
-from holdwater.guard._concepts.mentions.words import is_foreign, is_uncommon
 
 _SHORTEST = 5
 _MISSPELLED_AMONG = 30_000

@@ -3,18 +3,18 @@
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from holdwater._guard.concepts.entries import Concept
+from holdwater._guard.concepts.index import KnownConcepts, checked_concepts
+from holdwater._guard.concepts.mentions import Mention, mentions_in
+from holdwater._guard.concepts.verifying import Doubted, doubt
+from holdwater._guard.questions import QuestionType, classified, read_question
+from holdwater._guard.vocabulary import unknown_words
 from holdwater._lang import CODES, load, unaccented
 from holdwater._results import Frozen
 from holdwater._settings import DEFAULTS
 from holdwater._text.context import Index
 from holdwater._text.inputs import index_of
 from holdwater._text.response import Analysis, Sentence
-from holdwater.guard._concepts.entries import Concept
-from holdwater.guard._concepts.index import KnownConcepts, checked_concepts
-from holdwater.guard._concepts.mentions import Mention, mentions_in
-from holdwater.guard._concepts.verifying import Doubted, doubt
-from holdwater.guard._questions import QuestionType, classified, read_question
-from holdwater.guard._vocabulary import unknown_words
 
 _MOST_REPORTED = 20
 

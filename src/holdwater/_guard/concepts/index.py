@@ -13,13 +13,13 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from holdwater._errors import InputError
+from holdwater._guard.concepts.entries import Concept, as_concept, read_concepts
+from holdwater._guard.concepts.keys import Key, key_of
+from holdwater._guard.concepts.mentions import names_in
+from holdwater._guard.concepts.titles import Titles
+from holdwater._lazy import lazy
 from holdwater._settings import DEFAULTS
 from holdwater._text.inputs import index_of
-from holdwater._text.lazy import lazy
-from holdwater.guard._concepts.entries import Concept, as_concept, read_concepts
-from holdwater.guard._concepts.keys import Key, key_of
-from holdwater.guard._concepts.mentions import names_in
-from holdwater.guard._concepts.titles import Titles
 
 _STARTER = Path(__file__).with_name("data") / "concepts.csv"
 _SUBTITLE = re.compile(" (?:on|về) ")

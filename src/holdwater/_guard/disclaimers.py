@@ -7,12 +7,12 @@ from typing import ClassVar
 from holdwater._chain import Draft, Report
 from holdwater._evidence.rules.names.spellings import proper_names
 from holdwater._evidence.scorer import shipped
+from holdwater._guard.concepts.mentions import is_uncommon, mentions_in
 from holdwater._results import Finding
 from holdwater._text.context import Index
 from holdwater._text.inputs import built_in
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
-from holdwater.guard._concepts.mentions import is_uncommon, mentions_in
 
 _CODE = "disclaimed_detail"
 _REACH = 8
@@ -137,7 +137,7 @@ def gives_detail(sentence: Sentence) -> bool:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class _Backing(Report):
     """Detail that the sources back is fine. That on a name which they lack must not even earn a warning."""
 

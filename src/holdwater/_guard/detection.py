@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from math import prod
 
 from holdwater._chain import Link, ValidatorChain
-from holdwater._consistency import check_consistency
+from holdwater._consistency.check import check_consistency
 from holdwater._evidence import check_sources
+from holdwater._guard.concepts.index import KnownConcepts, checked_concepts
+from holdwater._guard.concepts.mentions import Mention, is_uncommon, mentions_in
+from holdwater._guard.concepts.verifying import Doubted, doubt
+from holdwater._guard.disclaimers import check_disclaimers, claimed_span, gives_detail
+from holdwater._guard.questions import classified, read_question
+from holdwater._guard.references import check_references
+from holdwater._guard.scanner import doubts_in
+from holdwater._guard.vocabulary import unknown_words
 from holdwater._results import Finding, Frozen
 from holdwater._settings import Settings
 from holdwater._text.context import Index
 from holdwater._text.inputs import built_in
 from holdwater._text.response import Analysis, Sentence
-from holdwater.guard._concepts.index import KnownConcepts, checked_concepts
-from holdwater.guard._concepts.mentions import Mention, is_uncommon, mentions_in
-from holdwater.guard._concepts.verifying import Doubted, doubt
-from holdwater.guard._disclaimers import check_disclaimers, claimed_span, gives_detail
-from holdwater.guard._questions import classified, read_question
-from holdwater.guard._references import check_references
-from holdwater.guard._scanner import doubts_in
-from holdwater.guard._vocabulary import unknown_words
 
 FABRICATIONS = ("unverified_concept", "unverified_reference", "disclaimed_detail")
 OF_NARRATORS = ("disclaimed_detail", "contradiction")
