@@ -33,9 +33,10 @@ def as_claim(response: Analysis, sentence: Sentence) -> Claim:
         if not _is_step_number(sentence, v.first)
     ]
     values: dict[str, str] = {}
+    counts: dict[str, int] = {}
     for kind, extent in (*kinds, *((member.group, member[:2]) for member in members)):
-        count = sum(name.startswith(kind) for name in values) if kind in values else 0
-        values[f"{kind}_{count + 1}" if count else kind] = sentence.spelling(*extent)
+        count = counts[kind] = counts.get(kind, 0) + 1
+        values[f"{kind}_{count}" if count > 1 else kind] = sentence.spelling(*extent)
     return Claim(
         text=sentence.text,
         citation="".join(citation.span.of(response.text) for citation in sentence.citations) or None,

@@ -1,6 +1,5 @@
 """The sources of a response, indexed for search."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -15,7 +14,7 @@ from holdwater._text.citations import Citation
 from holdwater._text.documents import Document, as_text_document, too_deep
 from holdwater._text.records import TooDeepError
 from holdwater._text.sources import FieldSource, Place, Source, read_document
-from holdwater._text.values import Value, search_keys
+from holdwater._text.values import Value, ValueSearch
 
 _MOST_POSTINGS = 600
 """A search reads no more than this, from the rarest word on, so its cost does not grow with the context."""
@@ -118,24 +117,13 @@ class Index:
 
     def values_like(self, value: Value) -> list[tuple[Source, Value]]:
         """The values of the sources that are numerically closest to this one, and so may agree with it."""
-        keys, entries = self._values
-        found: dict[tuple[int, int], None] = {}
-        for key in sorted(search_keys(value)):
-            middle, reach = bisect_left(keys, key), abs(key) * 0.3 if key > 0 else 0
-            for index in range(max(0, middle - _NEAREST_VALUES), min(len(keys), middle + _NEAREST_VALUES)):
-                if abs(keys[index] - key) <= reach:
-                    found[entries[index]] = None
-        return [(self.passages[position], self.passages[position].values[n]) for position, n in found]
+        spots, search = self._values
+        return [spots[position] for position in search.like(value, _NEAREST_VALUES)]
 
     @lazy
-    def _values(self) -> tuple[list[float], list[tuple[int, int]]]:
-        entries = sorted(
-            (key, (passage.position, n))
-            for passage in self.passages
-            for n, value in enumerate(passage.values)
-            for key in search_keys(value)
-        )
-        return [key for key, _ in entries], [entry for _, entry in entries]
+    def _values(self) -> tuple[list[tuple[Source, Value]], ValueSearch]:
+        spots = [(passage, value) for passage in self.passages for value in passage.values]
+        return spots, ValueSearch([value for _, value in spots])
 
     @lazy
     def languages(self) -> frozenset[str]:

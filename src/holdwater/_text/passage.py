@@ -1,13 +1,18 @@
 """One sentence, of a response or of a source, and its analysis."""
 
+from collections.abc import Sequence
+
 from holdwater._lang import Language
 from holdwater._lazy import lazy
 from holdwater._text.clauses import Clause, denials, split_clauses
 from holdwater._text.names import Name, find_names
 from holdwater._text.span import Span
 from holdwater._text.tokens import Tokens
-from holdwater._text.values import Value, read_values
+from holdwater._text.values import Value, ValueSearch, read_values
 from holdwater._text.values.model import NUMBER
+
+_CROWDED = 32
+_NEAREST_VALUES = 8
 
 
 class Passage(Tokens):
@@ -31,6 +36,16 @@ class Passage(Tokens):
     @lazy
     def values(self) -> tuple[Value, ...]:
         return read_values(self)
+
+    def values_like(self, value: Value) -> Sequence[Value]:
+        """Its values; or, if it is crowded with them, those that may agree with this one."""
+        if len(self.values) <= _CROWDED:
+            return self.values
+        return [self.values[position] for position in sorted(self._search.like(value, _NEAREST_VALUES))]
+
+    @lazy
+    def _search(self) -> ValueSearch:
+        return ValueSearch(self.values)
 
     @lazy
     def in_values(self) -> frozenset[int]:

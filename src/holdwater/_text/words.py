@@ -13,7 +13,7 @@ from holdwater._lazy import lazy_pattern
 
 # Every repeat is bounded, so that no input makes a token, or the search for one, long.
 _LETTER = r"[\p{L}\p{M}\u00ad]"
-_URL = r"""(?i:https?://|www\.)[^\s<>"“”`*|\[\]]{0,2000}[\w/=#&%+~-]"""
+_URL = r"""(?i:https?://|www\.)[^\s\x1c-\x1f<>"“”`*|\[\]]{0,2000}[\w/=#&%+~-]"""
 _HOST = r"(?:[a-zA-Z\d-]{1,63}\.){1,5}(?:com|org|net|edu|gov|io|vn|info|dev|app|ai|co|uk|example)\b"
 _EMAIL = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}"
 _ADDRESS = rf"(?=[\w+-]{{1,64}}+[.@]\w)(?:{_EMAIL}|{_HOST}(?:/[\w./?=&%#~-]{{0,2000}}[\w/])?)"

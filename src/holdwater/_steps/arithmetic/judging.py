@@ -33,10 +33,13 @@ def correct_value(
         ):
             return None  # "1 box = 12 eggs" defines
         for convention in _conventions(left, right, language, *plain):
-            one, other = (evaluate(side.symbols, language, convention, names) for side in (left, right))
+            sides = (evaluate(side.symbols, language, convention, names) for side in (left, right))
+            one, other = sides if any(convention) else plain
             if _is_close(one, other, convention, is_approximate=is_approximate, divides=_divides(left)):
                 return None
-        return None if _converts_silently(left, right, *plain) else _in_terms_of(left, right, language, names)
+        return (
+            None if _converts_silently(left, right, *plain) else _in_terms_of(left, right, language, *plain)
+        )
     except UnreadableError:
         return None
 
@@ -133,9 +136,8 @@ def _converts_silently(left: Side, right: Side, one: Amount, other: Amount) -> b
     return max(one.value / other.value, other.value / one.value) in _SILENT_CONVERSIONS
 
 
-def _in_terms_of(left: Side, right: Side, language: Language, names: Mapping[str, Fraction]) -> Fraction:
+def _in_terms_of(left: Side, right: Side, language: Language, one: Amount, other: Amount) -> Fraction:
     """The left side in the unit, scale or percent that a lone number on the right is written in."""
-    one, other = (evaluate(side.symbols, language, Convention(), names) for side in (left, right))
     is_converted = len(one.units) == len(other.units) == 1 and one.units[0].kind == other.units[0].kind
     value = (
         one.value * Fraction(str(one.units[0].size)) / Fraction(str(other.units[0].size))
@@ -145,7 +147,7 @@ def _in_terms_of(left: Side, right: Side, language: Language, names: Mapping[str
     numbers = [symbol for symbol in right.symbols if symbol.kind == "number"]
     if right.calculates or not numbers or not other.value:
         return value
-    written = evaluate(numbers, language, Convention(), names).value
+    written = evaluate(numbers, language, Convention(), {}).value
     is_already_percent = (
         _has(right, "percent")
         and any(symbol.text == "100" for symbol in left.symbols[-2:])

@@ -39,6 +39,8 @@ def comparable(one: Value, other: Value) -> bool:
 
 def agree(claim: Value, source: Value) -> bool:
     """Whether `claim` is `source` in another spelling or unit, or honestly rounded."""
+    if _are_far_apart(claim, source):
+        return False
     pairs = [
         (a, b) for a in claim.readings for b in source.readings if a.kind != NUMBER and a.family == b.family
     ]
@@ -54,6 +56,15 @@ def agree(claim: Value, source: Value) -> bool:
     if not isclose(rate, 1):
         pairs = [(a._replace(amount=a.amount * rate, step=a.step * rate), b) for a, b in pairs]
     return any(a.kind == b.kind and _same(a, b, _slack(claim, source)) for a, b in pairs)
+
+
+def _are_far_apart(claim: Value, source: Value) -> bool:
+    """A short cut for the commonest comparison: that of two plain numbers."""
+    if claim.bound or len(claim.readings) + len(source.readings) > 2:
+        return False
+    (a,), (b,) = claim.readings, source.readings
+    low, high = sorted((abs(a.amount), abs(b.amount)))
+    return a.kind == b.kind == NUMBER and low < 0.9 * high
 
 
 def _slack(claim: Value, source: Value) -> str:
@@ -165,21 +176,3 @@ def as_date(amount: float, year: int = 0) -> date | None:
         return date(own_year or year, month, day)
     except ValueError:
         return None
-
-
-def search_keys(value: Value) -> set[float]:
-    """Numbers such that two values that agree have one in common, or nearly."""
-    keys = {abs(numeral) for numeral in value.numerals}
-    for reading in value.readings:
-        if reading.kind == DATE:
-            year, month, day = date_parts(reading.amount)
-            keys.update(
-                filter(None, (year, day and -100 * month - day, month and -10_000 * month, day and -day))
-            )
-        elif reading.kind != DAYS:
-            keys.add(abs(reading.amount))
-            if reading.kind == PERCENT:
-                keys.add(abs(reading.amount) / 100)
-    if days := days_of(value):
-        keys.update(-1e6 * 2**day for day in range(7) if days >> day & 1)
-    return keys

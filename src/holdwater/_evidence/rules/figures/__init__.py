@@ -1,11 +1,13 @@
 """Numbers, amounts, dates and times: absent from the sources, or said of the wrong thing."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 
 from holdwater._evidence.alignment import Alignment
 from holdwater._evidence.doubts import Doubt
 from holdwater._evidence.rules.figures.absent import absent
-from holdwater._evidence.rules.figures.figure import Figure
+from holdwater._evidence.rules.figures.figure import Figure, around
 from holdwater._evidence.rules.figures.misplaced import misplaced
 from holdwater._evidence.rules.figures.qualifiers import other_rate, turned_bound
 from holdwater._text.response import Sentence
@@ -15,46 +17,50 @@ from holdwater._text.values.model import CLOCK
 _REACH = 12
 """A figure is read together with this many on either side."""
 _LARGEST_LABEL = 20
+_MOST_SEARCHED = 100
+"""For so many figures that the sources lack, a derivation is looked for widely. It takes milliseconds."""
 
 
 def figure_doubts(alignments: Sequence[Alignment]) -> Iterator[tuple[Alignment, Doubt]]:
     """The doubts about all the figures of a response."""
+    remembered = lru_cache(maxsize=256)(around)
     figures = [
-        Figure(alignment, value)
+        Figure(alignment, value, remembered)
         for alignment in alignments
         for value in alignment.sentence.values
         if alignment.is_claimed(value.first) and not _is_label(alignment.sentence, value)
     ]
+    searched = set(islice((figure for figure in figures if not figure.matches), _MOST_SEARCHED))
     worked_out: set[Figure] = set()
     doubts: dict[Figure, Doubt | None] = {}
     for position, figure in enumerate(figures):
-        others = _around(figures, position)
+        others = _neighbours(figures, position)
         if figure.matches:
             doubts[figure] = turned_bound(figure) or other_rate(figure) or misplaced(figure, others)
         else:
-            doubt = doubts[figure] = absent(
-                figure, others, [o.value for o in others if o.matches or o in worked_out]
-            )
+            stated = [o.value for o in others if o.matches or o in worked_out]
+            doubt = doubts[figure] = absent(figure, others, stated, widely=figure in searched)
             if doubt is None or not doubt.is_certain:
                 worked_out.add(figure)
     # A total often comes before its parts, which have been worked out only now.
     derived = {figure for figure, doubt in doubts.items() if doubt and doubt.signals.get("derived")}
     for position, figure in enumerate(figures):
-        if (doubt := doubts[figure]) and not figure.matches and not doubt.signals.get("convincing"):
+        if (doubt := doubts[figure]) and figure in searched and not doubt.signals.get("convincing"):
             parts = [
                 o
                 for o in figures[position + 1 : position + _REACH]
                 if o in derived and o.value.amount < figure.value.amount
             ]
             if parts:
-                others = _around(figures, position)
+                others = _neighbours(figures, position)
                 usable = worked_out.intersection(figures[max(0, position - _REACH) : position]).union(parts)
-                doubt = absent(figure, others, [o.value for o in others if o.matches or o in usable])
+                stated = [o.value for o in others if o.matches or o in usable]
+                doubt = absent(figure, others, stated, widely=True)
         if doubt:
             yield figure.alignment, doubt
 
 
-def _around(figures: list[Figure], position: int) -> list[Figure]:
+def _neighbours(figures: list[Figure], position: int) -> list[Figure]:
     """The other figures, the nearest first."""
     near = range(max(0, position - _REACH), min(len(figures), position + _REACH))
     return [figures[n] for n in sorted(near, key=lambda n: abs(n - position))[1:]]

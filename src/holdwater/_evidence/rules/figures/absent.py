@@ -14,6 +14,9 @@ from holdwater._text.values.model import CALENDAR, DAYS, NUMBER, ORDINAL, PERCEN
 _CONVINCING = 1.5
 """A derivation this surprising is seldom chance."""
 _MOST_OPERANDS = 8
+_NEAREST_OPERANDS = 4
+_SEARCHES = (0, False), (1, False), (0, True), (2, False), (1, True)
+"""Each a set of operands, and whether to take two steps; the least likely to succeed by chance first."""
 _SMALL_CONTEXT = 40
 _TIMES = frozenset("×x*")
 _PERIODS = tuple(86_400 * days for days in (1, 7, 30, 365))
@@ -31,19 +34,25 @@ class _Slot(NamedTuple):
         return self.hold >= 0.4 and self.wording >= 0.75
 
 
-def absent(figure: Figure, others: Sequence[Figure], stated: Sequence[Value]) -> Doubt | None:
-    """`others` are the figures around this one, and `stated` the values of those that are in order."""
+def absent(
+    figure: Figure, others: Sequence[Figure], stated: Sequence[Value], *, widely: bool
+) -> Doubt | None:
+    """`others` are the figures around this one, and `stated` the values of those that are in order.
+
+    Unless `widely`, the figure may be worked out only in one step, from the nearest of those.
+    """
     if _is_said_otherwise(figure) or _is_a_calendar_factor(figure):
         return None
-    if figure.sentence.has("totals") and is_the_total_of_a_list(figure):
+    if widely and figure.sentence.has("totals") and is_the_total_of_a_list(figure):
         return None
     slot = _slot(figure, others)
     if not slot.is_clear and _is_no_claim(figure, slot):
         return None
     if slot.rival and is_scaled(figure, slot.rival.value, others):
         return None
-    tiers = _operands(figure, others, stated)
-    tier, derivation = (0, Derivation()) if figure.is_asked else _simplest(figure.value, tiers)
+    tiers = _operands(figure, others, stated) if widely else [_usable(stated, _NEAREST_OPERANDS)] * 3
+    searches = () if figure.is_asked else _SEARCHES if widely else _SEARCHES[:1]
+    tier, derivation = _simplest(figure.value, tiers, searches)
     if derivation.surprise >= _CONVINCING and tier < 2 and figure.sentence.has("totals"):
         return None
     signals = _of_figure(figure) | _of_slot(figure, slot, others) | _of_derivation(derivation, tier)
@@ -144,10 +153,12 @@ def _usable(values: Iterable[Value], most: int) -> list[Value]:
     return [value for value in values if not value.weak or value.amount > 1][:most]
 
 
-def _simplest(value: Value, tiers: list[list[Value]]) -> tuple[int, Derivation]:
+def _simplest(
+    value: Value, tiers: list[list[Value]], searches: Iterable[tuple[int, bool]]
+) -> tuple[int, Derivation]:
     """The derivation that is least likely to be chance, and the set that its operands come from."""
     best = 0, Derivation()
-    for tier, two_steps in (0, False), (1, False), (0, True), (2, False), (1, True):
+    for tier, two_steps in searches:
         derivation = derive(value, tiers[tier], two_steps=two_steps)
         if derivation.surprise >= _CONVINCING:
             return tier, derivation

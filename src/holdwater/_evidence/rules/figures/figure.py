@@ -1,7 +1,10 @@
 """A value of the response, and the values of the sources that match it or could stand in its place."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from math import isclose
+from operator import attrgetter
 from typing import NamedTuple
 
 from holdwater._evidence.alignment import Alignment
@@ -17,6 +20,8 @@ from holdwater._text.values.model import CALENDAR, DAYS, NUMBER
 
 _BEST = 3
 _MOST_PLACES = 8
+_MOST_PEERS = 12
+_MOST_TRIED = 48
 _SHORT_SENTENCE = 8
 _SHORT_PASSAGE = 28
 
@@ -28,8 +33,17 @@ class Spot(NamedTuple):
     value: Value
 
 
+def around(spot: Spot) -> dict[str, float]:
+    return surroundings(spot.passage, *_placing(*spot))
+
+
 class Figure:
-    def __init__(self, alignment: Alignment, value: Value) -> None:
+    """The figures of a response share one `around` that remembers."""
+
+    def __init__(
+        self, alignment: Alignment, value: Value, around: Callable[[Spot], dict[str, float]]
+    ) -> None:
+        self._around = around
         self.alignment = alignment
         self.sentence = alignment.sentence
         self.value = value
@@ -62,7 +76,12 @@ class Figure:
         return found
 
     def _agreeing(self, passages: Iterable[Source]) -> list[Spot]:
-        return [Spot(p, other) for p in passages for other in p.values if agree(self.value, other)]
+        return [
+            Spot(p, other)
+            for p in passages
+            for other in p.values_like(self.value)
+            if agree(self.value, other)
+        ]
 
     def _suffice(self, matches: list[Spot]) -> bool:
         """A run of weekdays needs a match for each day."""
@@ -86,8 +105,8 @@ class Figure:
     def rivals(self) -> list[Spot]:
         """The other values of the best passages that could stand where this one does."""
         passages = self._rival_passages()
-        found = (Spot(passage, other) for passage in passages for other in passage.values)
-        return [spot for spot in found if self._could_be(spot)][:_MOST_PLACES]
+        found = (Spot(passage, other) for passage in passages for other in passage.values[:_MOST_TRIED])
+        return list(islice(filter(self._could_be, found), _MOST_PLACES))
 
     def _rival_passages(self) -> list[Source]:
         alignment = self.alignment
@@ -124,7 +143,7 @@ class Figure:
 
     def holds(self, spot: Spot) -> list[float]:
         """How strongly each word around the figure holds to a place in the sources."""
-        return self._anchors.holds(surroundings(spot.passage, *_placing(*spot)))
+        return self._anchors.holds(self._around(spot))
 
     def firmest(self, spots: Sequence[Spot]) -> tuple[list[float], Spot]:
         distinct = list(dict.fromkeys(spots))[:_MOST_PLACES]
@@ -169,7 +188,9 @@ def _share_a_number(one: Value, other: Value) -> bool:
 def _placing(passage: Passage, value: Value) -> tuple[Extent, list[Extent], list[str]]:
     """Where a value stands, where others of its kind do, and the traits that tell it from them."""
     own = value.extent
-    peers = [v.extent for v in passage.values if not v.weak and v.extent != own and comparable(v, value)]
+    middle = bisect_left(passage.values, value.first, key=attrgetter("first"))
+    near = passage.values[max(0, middle - _MOST_PEERS) : middle + _MOST_PEERS]
+    peers = [v.extent for v in near if not v.weak and v.extent != own and comparable(v, value)]
     marks = [f"<per {value.per}>"] if value.per else []
     if value.other_end:
         marks.append("<start>" if value.first < value.other_end.first else "<end>")
