@@ -4,9 +4,10 @@ from operator import itemgetter
 import pytest
 from langchain_core.documents import Document
 from langchain_core.language_models import FakeListChatModel
+from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnablePassthrough
 from pydantic_ai import Agent, UnexpectedModelBehavior
-from pydantic_ai.messages import ModelResponse, TextPart
+from pydantic_ai.messages import ModelResponse, TextContent, TextPart
 from pydantic_ai.models.function import FunctionModel
 
 from holdwater.integrations.langchain import validator
@@ -42,6 +43,23 @@ def test_pydantic_ai_gives_up_rather_than_return_a_wrong_answer():
         asyncio.run(agent_that_says(WRONG)[0].run("How long?", deps=[POLICY]))
 
 
+@pytest.mark.parametrize("reason", ["length", "content_filter", "error"])
+def test_pydantic_ai_asks_again_after_a_cut_off_reply(reason):
+    replies = [
+        ModelResponse([TextPart("Returns take 30")], finish_reason=reason),
+        ModelResponse([TextPart(POLICY)]),
+    ]
+    agent = Agent(FunctionModel(lambda messages, info: replies.pop(0)))
+    agent.output_validator(output_validator(POLICY))
+    assert asyncio.run(agent.run("How long?")).output == POLICY
+
+
+def test_pydantic_ai_hears_a_question_given_in_parts():
+    agent, told = agent_that_says(WRONG, POLICY)
+    asyncio.run(agent.run([TextContent("Tôi có bao nhiêu ngày để trả hàng?")], deps=[POLICY]))
+    assert "nguồn" in told[1]
+
+
 def test_pydantic_ai_streams_no_unchecked_text():
     async def run():
         async with agent_that_says(POLICY)[0].run_stream("How long?", deps=[POLICY]) as reply:
@@ -57,3 +75,18 @@ def test_langchain_adds_the_result():
     first, second = chain.invoke(asked), asyncio.run(chain.ainvoke(asked))
     assert (first["answer"].content, first["validation"].reasons) == (WRONG, ["contradicts_source"])
     assert second["validation"].passed
+
+
+@pytest.mark.parametrize(
+    ("answer", "reasons"),
+    [
+        (AIMessage([{"type": "reasoning", "reasoning": WRONG}, {"type": "text", "text": POLICY}]), []),
+        (AIMessage(POLICY, response_metadata={"finish_reason": "STOP"}), []),
+        (AIMessage(POLICY, response_metadata={"finish_reason": "length"}), ["incomplete"]),
+        (AIMessage(POLICY, response_metadata={"stop_reason": "max_tokens"}), ["incomplete"]),
+        (AIMessage("One moment.", tool_calls=[{"name": "look_up", "args": {}, "id": "1"}]), ["incomplete"]),
+        ("", ["incomplete"]),
+    ],
+)
+def test_langchain_passes_only_a_whole_answer(answer, reasons):
+    assert validator().invoke({"answer": answer, "context": [POLICY]})["validation"].reasons == reasons

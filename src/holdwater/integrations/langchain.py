@@ -7,6 +7,8 @@ from holdwater._batch.rows import job_of
 from holdwater._chain import Link
 from holdwater._defaults import as_chain
 from holdwater._extras import needs
+from holdwater.answering._checking import Checking
+from holdwater.integrations._endings import is_early
 
 with needs("langchain"):
     from langchain_core.messages import BaseMessage
@@ -14,13 +16,28 @@ with needs("langchain"):
 
 __all__ = ["validator"]
 
+# LangChain passes on each provider's own name for it.
+_ENDINGS = ("finish_reason", "stop_reason", "stopReason", "done_reason", "status")
+
 
 def validator(*, chain: "Link | None" = None) -> Runnable[Mapping[str, Any], dict[str, Any]]:
     """Adds `validation` to a mapping with `response` (or `answer`), `context` and `question`."""
     checks = as_chain(chain)
 
     def validate(row: Mapping[str, Any]) -> dict[str, Any]:
-        response, context, question = (str(v.text) if isinstance(v, BaseMessage) else v for v in job_of(row))
-        return {**row, "validation": checks.run(response, context, question=question)}
+        job = job_of(row)
+        response, context, question = (str(v.text) if isinstance(v, BaseMessage) else v for v in job)
+        if isinstance(response, str) and not response.strip():
+            result = Checking(context, checks, question).incomplete("no_content")
+        elif isinstance(job.response, BaseMessage) and _is_unfinished(job.response):
+            result = Checking(context, checks, question).incomplete("cut_off")
+        else:
+            result = checks.run(response, context, question=question)
+        return {**row, "validation": result}
 
     return RunnableLambda(validate, name="holdwater")
+
+
+def _is_unfinished(message: BaseMessage) -> bool:
+    reasons = map(message.response_metadata.get, _ENDINGS)
+    return any(map(is_early, reasons)) or bool(getattr(message, "tool_calls", None))

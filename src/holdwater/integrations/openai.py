@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 from holdwater._errors import InputError
 from holdwater._extras import needs
 from holdwater.answering import CutOffError
+from holdwater.integrations._endings import is_early
 
 if TYPE_CHECKING:
     import openai
     from openai.types.chat import ChatCompletion, ChatCompletionChunk
 
 __all__ = ["AsyncOpenAIModel", "OpenAIModel"]
-
-_STOPPED_EARLY = ("length", "content_filter")
 
 
 class OpenAIModel:
@@ -31,9 +30,11 @@ class OpenAIModel:
 
     def chunks(self, messages: list[Any]) -> Iterator[str]:
         """The reply as it arrives, for `stream`. Closing it closes the connection."""
+        deltas = _Deltas()
         with self._client.chat.completions.create(messages=messages, **self._streaming) as reply:
             for chunk in reply:
-                yield from _delta(chunk)
+                yield from deltas.of(chunk)
+        deltas.end()
 
 
 class AsyncOpenAIModel:
@@ -49,10 +50,12 @@ class AsyncOpenAIModel:
 
     async def chunks(self, messages: list[Any]) -> AsyncIterator[str]:
         """The same, for `astream`."""
+        deltas = _Deltas()
         async with await self._client.chat.completions.create(messages=messages, **self._streaming) as reply:
             async for chunk in reply:
-                for text in _delta(chunk):
+                for text in deltas.of(chunk):
                     yield text
+        deltas.end()
 
 
 def _checked(client: object, kind: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -70,17 +73,49 @@ def _checked(client: object, kind: str, options: dict[str, Any]) -> dict[str, An
 
 def _text(completion: ChatCompletion) -> str:
     """The client does not validate replies, and some servers leave out the choices or the message."""
+    from openai import OpenAIError
+
+    # With the status 200, the client hands over a web page as a string, and an error as a completion.
+    if not hasattr(completion, "choices"):
+        raise OpenAIError(f"the reply is not a chat completion; check base_url: {completion!r:.200}")
+    if error := getattr(completion, "error", None):
+        raise OpenAIError(f"the server replied with an error: {error}")
     choice = next(iter(completion.choices or ()), None)
-    text = choice.message.content or "" if choice and choice.message else ""
-    if choice and choice.finish_reason in _STOPPED_EARLY:
+    if choice is None:
+        return ""
+    text = _content(choice.message)
+    if _is_unfinished(choice.message, choice.finish_reason):
         raise CutOffError(text)
     return text
 
 
-def _delta(chunk: ChatCompletionChunk) -> Iterator[str]:
-    """A chunk may hold only a role, or the token counts."""
-    for choice in (choice for choice in chunk.choices or () if not choice.index):
-        if choice.delta and choice.delta.content:
-            yield choice.delta.content
-        if choice.finish_reason in _STOPPED_EARLY:
+class _Deltas:
+    """The client ends a stream that broke off as quietly as a whole one. Only a finish reason tells."""
+
+    _is_finished = False
+
+    def of(self, chunk: ChatCompletionChunk) -> Iterator[str]:
+        """A chunk may hold only a role, or the token counts."""
+        for choice in (choice for choice in chunk.choices or () if not choice.index):
+            if text := _content(choice.delta):
+                yield text
+            if _is_unfinished(choice.delta, choice.finish_reason):
+                raise CutOffError
+            self._is_finished |= bool(choice.finish_reason)
+
+    def end(self) -> None:
+        if not self._is_finished:
             raise CutOffError
+
+
+def _content(message: object) -> str:
+    """A refusal has a field of its own. Some servers give a list of parts, with the thoughts among them."""
+    content = getattr(message, "content", None) or getattr(message, "refusal", None) or ""
+    if isinstance(content, list):
+        return "".join(part.get("text") or "" for part in content if part.get("type") == "text")
+    return content
+
+
+def _is_unfinished(message: object, reason: str | None) -> bool:
+    """A forced tool call ends with "stop"."""
+    return is_early(reason) or bool(getattr(message, "tool_calls", None))

@@ -10,9 +10,10 @@ from holdwater.answering._checking import Checking
 from holdwater.answering._feedback import feedback
 from holdwater.answering._models import Reply
 from holdwater.grounding._link import GroundingSpec
+from holdwater.integrations._endings import is_early
 
 with needs("pydantic-ai"):
-    from pydantic_ai import ModelRetry, RunContext
+    from pydantic_ai import ModelRetry, RunContext, TextContent
 
 __all__ = ["output_validator"]
 
@@ -31,9 +32,11 @@ def output_validator(
         if run.partial_output:
             return ""
         parts = [run.prompt] if isinstance(run.prompt, str) else run.prompt or []
-        question = "\n".join(part for part in parts if isinstance(part, str))
+        texts = (part.content if isinstance(part, TextContent) else part for part in parts)
+        question = "\n".join(text for text in texts if isinstance(text, str))
         checking = Checking(context(run) if callable(context) else context, chain, question)
-        result, response = checking.checked(Reply(output))
+        reason = getattr(run.messages[-1], "finish_reason", None) if run.messages else None
+        result, response = checking.checked(Reply(output, is_cut_off=is_early(reason)))
         if not result.passed:
             raise ModelRetry(feedback(result, checking.language()))
         return response
