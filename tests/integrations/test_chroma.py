@@ -61,6 +61,27 @@ def test_a_question_is_embedded_once(database, embed):
         ChromaRetriever(collection)
 
 
+def test_the_function_that_the_collection_was_opened_with_embeds_the_question(database):
+    import chromadb
+
+    class Letters(chromadb.EmbeddingFunction):
+        def __call__(self, input):
+            return [[float(text.count(letter)) for letter in "ab"] for text in input]
+
+    collection = database.create_collection("notes", embedding_function=Letters())
+    collection.add(ids=["1", "2"], documents=["aa", "bb"])
+    assert ChromaRetriever(collection)("a") == [hw.Document("aa", "1")]
+    with pytest.raises(hw.InputError, match="pass embed="):
+        ChromaRetriever(database.get_collection("notes"))
+
+
+def test_an_async_collection_is_refused():
+    from chromadb.api.models.AsyncCollection import AsyncCollection
+
+    with pytest.raises(hw.InputError, match="must not be async"):
+        ChromaRetriever(object.__new__(AsyncCollection), embed=list)
+
+
 def test_the_example_runs_on_chroma_and_a_real_model(small_model):
     command = [
         sys.executable,

@@ -1,5 +1,6 @@
 """A `retriever` on a Chroma collection. Needs the `chroma` extra."""
 
+import inspect
 import math
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -31,6 +32,8 @@ class ChromaRetriever:
     ) -> None:
         if not hasattr(collection, "query"):
             raise InputError(f"collection must be a Chroma collection, not {type(collection).__name__}")
+        if inspect.iscoroutinefunction(collection.query):
+            raise InputError("collection must not be async; aanswer runs the retriever in a thread")
         if type(top_k) is not int or top_k < 1:
             raise InputError(f"top_k must be a whole number from 1, not {top_k!r}")
         if not -1 <= min_similarity <= 1:
@@ -57,7 +60,11 @@ class ChromaRetriever:
 
 
 def _own_function(collection: Any) -> Callable[[list[str]], Any]:
-    function = collection.configuration.get("embedding_function")
+    """Chroma's order: the function that the collection was opened with, then the one that it has stored."""
+    function = getattr(collection, "_embedding_function", None)
+    # A collection that is opened without one is given the default, whatever embedded its documents.
+    if function is None or type(function).__name__ == "DefaultEmbeddingFunction":
+        function = collection.configuration.get("embedding_function")
     if function is None:
         raise InputError("the collection does not say how its documents were embedded; pass embed=")
     embed: Callable[[list[str]], Any] = getattr(function, "embed_query", function)
