@@ -1,3 +1,4 @@
+import pytest
 from prometheus_client import CollectorRegistry, generate_latest
 
 import holdwater as hw
@@ -33,3 +34,11 @@ def test_a_scrape_has_counts_and_latency_but_no_users_text():
         3,
     ]
     assert b"anzibar" not in generate_latest(registry)
+
+
+def test_a_registry_knows_the_names():
+    registry = CollectorRegistry()
+    registry.register(MetricsCollector(hw.ValidationMetrics()))
+    assert b"retries_total 0" in generate_latest(registry.restricted_registry(["holdwater_retries_total"]))
+    with pytest.raises(ValueError, match="Duplicated"):
+        registry.register(MetricsCollector(hw.ValidationMetrics()))

@@ -38,6 +38,10 @@ class MetricsCollector(Collector):
             raise InputError(f"metrics must be a ValidationMetrics, not {type(metrics).__name__}")
         self._metrics = metrics
 
+    def describe(self) -> Iterator[Metric]:
+        """Without the names, a registry can neither refuse a second collector nor filter a scrape."""
+        return self.collect()
+
     def collect(self) -> Iterator[Metric]:
         figures = self._metrics.snapshot()
         for name, meaning in _COUNTERS.items():
