@@ -14,6 +14,7 @@ PAIRS = [
     ("The shop is closed on Sundays.", "The shop opens every day."),
     ("Crews do not enter homes.", "Crews stay outside."),
 ]
+FILLER = " ".join(f"Parcel {n} left the depot on time." for n in range(70))
 CREWS = "Items must be placed at the front gate by 6:30 am; crews do not enter homes."
 
 
@@ -75,6 +76,30 @@ def test_a_folder_without_a_model_is_named(nli, tmp_path):
 def test_no_pairs_and_a_very_long_premise_are_fine(small):
     assert small([]) == []
     assert small([("The shop is closed on Sundays. " * 400, "The shop opens every day.")])[0][1] > 0.5
+
+
+def test_the_end_of_a_long_premise_is_read(small):
+    premise = f"{FILLER} The shop is closed on Sundays."
+    backed, contrary = small(
+        [(premise, "The shop is closed on Sundays."), (premise, "The shop is open on Sundays.")]
+    )
+    assert backed[0] > 0.5 < contrary[1]
+
+
+def test_a_long_pair_leaves_the_scores_of_the_others(small):
+    first, _, last = small([PAIRS[0], (FILLER, "Parcels left."), PAIRS[1]])
+    assert [first, last] == [pytest.approx(scores, abs=0.02) for scores in small(PAIRS)]
+
+
+@pytest.mark.parametrize("premise", ["", CREWS, FILLER], ids=["empty", "short", "long"])
+def test_a_claim_is_never_cut(small, premise):
+    with pytest.raises(hw.InputError, match="a claim is too long for the judge"):
+        small([(premise, f"{FILLER} Cats bark.")])
+
+
+def test_an_unknown_device_is_named(nli):
+    with pytest.raises(hw.InputError, match="cannot use the device 'gpu'"):
+        nli.NliJudge(SMALL, device="gpu")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """One sequence classifier, run through transformers."""
 
-from collections.abc import Mapping, Sequence
+import re
+from bisect import bisect
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from multiprocessing import parent_process
 from threading import Lock
@@ -14,6 +16,10 @@ with needs("nli"):
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 _MOST_TOKENS = 512
+_FEWEST_WORDS = 16
+"""A shorter window would not hold a sentence."""
+_WORD = re.compile(r"\s*\S{1,16}")  # some scripts have no spaces
+_LIKELY = 0.5
 
 
 class _Loaded(NamedTuple):
@@ -38,8 +44,15 @@ class Model:
             return self._loaded
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float]]:
-        """Pairs of like length are read together, as padding costs as much as words."""
+        """A long pair has the scores of the window that backs the claim, or else of the most contrary."""
         loaded = self.load()
+        with self._lock:
+            windows = [list(_windows(loaded.tokenizer, *pair)) for pair in pairs]
+        read = iter(self._read(loaded, [window for own in windows for window in own]))
+        return [max((next(read) for _ in own), key=_weight) for own in windows]
+
+    def _read(self, loaded: _Loaded, pairs: list[tuple[str, str]]) -> list[tuple[float, float]]:
+        """Pairs of like length are read together, as padding costs as much as words."""
         order = sorted(range(len(pairs)), key=lambda n: sum(map(len, pairs[n])))
         found = {}
         for start in range(0, len(order), self._batch_size):
@@ -55,13 +68,39 @@ class Model:
                 [premise for premise, _ in pairs],
                 [claim for _, claim in pairs],
                 padding=True,
-                truncation=True,
-                max_length=min(loaded.tokenizer.model_max_length, _MOST_TOKENS),
                 return_tensors="pt",
             )
             logits = loaded.network(**tokens.to(self._device)).logits
             chances: list[list[float]] = logits.float().softmax(-1).tolist()
             return chances
+
+
+def _windows(tokenizer: Any, premise: str, claim: str) -> Iterator[tuple[str, str]]:
+    """The pair, if it fits. Or else the whole claim with each stretch of the premise; these overlap."""
+    most = min(tokenizer.model_max_length, _MOST_TOKENS)
+
+    def length(text: str) -> int:
+        return len(tokenizer([text], [claim], verbose=False)["input_ids"][0])
+
+    if length(premise) <= most:
+        yield premise, claim
+        return
+    words = _WORD.findall(premise) or [""]
+    while True:
+        size = bisect(range(1, min(len(words), most) + 1), most, key=lambda n: length("".join(words[:n])))
+        if size < min(len(words), _FEWEST_WORDS):
+            raise InputError(
+                f"a claim is too long for the judge, which reads {most} tokens at once: {claim[:60]!r}..."
+            )
+        yield "".join(words[:size]).lstrip(), claim
+        if size == len(words):
+            return
+        del words[: size * 3 // 4]
+
+
+def _weight(scores: tuple[float, float]) -> tuple[float, float, float]:
+    entailment, contradiction = scores
+    return entailment if entailment >= _LIKELY else 0, contradiction, entailment
 
 
 @lru_cache(maxsize=4)
@@ -78,7 +117,11 @@ def _load(name: str, device: str) -> _Loaded:
         tokenizer = AutoTokenizer.from_pretrained(name)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot load the model {name!r}: {error}") from error
-    return _Loaded(tokenizer, network.to(device).eval(), *_label_positions(name, network.config.id2label))
+    try:
+        network.to(device)
+    except (AssertionError, RuntimeError) as error:  # torch asserts that it was built for the device
+        raise InputError(f"cannot use the device {device!r}: {error}") from error
+    return _Loaded(tokenizer, network.eval(), *_label_positions(name, network.config.id2label))
 
 
 def _number_type(device: str) -> "torch.dtype":
