@@ -1,6 +1,8 @@
 import json
+import re
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,11 @@ PGN = """[Event "Club night"]
 
 1. e4 { [%eval 0.3] } e5 { [%eval 0.3] } 2. Qh5 { [%eval -0.9,18] } (2. Nf3) 2... Nc6 { [%eval -0.9] }
 3. Bc4 { [%eval -0.8] } Nf6 { [%eval #1] } (3... g6) 4. Qxf7# 1-0
+"""
+ENGINE = """#!/bin/sh
+while read command rest; do
+    case $command in uci) echo uciok;; isready) echo readyok;; go) {};; esac
+done
 """
 
 
@@ -55,6 +62,79 @@ def test_evaluations_are_from_the_movers_side_and_mates_stay_apart():
 def test_a_file_as_people_save_it(tmp_path, saved):
     (tmp_path / "games.pgn").write_bytes(saved)
     assert facts_from_pgn(tmp_path / "games.pgn", "mai_tran") == facts_from_pgn(PGN, "mai_tran")
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        pytest.param(lambda pgn: re.sub(r"\[\w+ ", lambda tag: tag[0].lower(), pgn), id="small tags"),
+        pytest.param(lambda pgn: re.sub(r"\[\w+ ", lambda tag: tag[0].upper(), pgn), id="capital tags"),
+        pytest.param(lambda pgn: re.sub(r'\[(\w+) "(.*)"\]', r"  [ \1 “\2 ” ]", pgn), id="typed tags"),
+        pytest.param(lambda pgn: pgn.replace('"]\n[', '"] ['), id="tags on one line"),
+        pytest.param(lambda pgn: pgn.replace("\n[White", "\n; a note\n[White"), id="a note among tags"),
+        pytest.param(lambda pgn: pgn.replace("\n", "\n\n"), id="double spacing"),
+        pytest.param(lambda pgn: pgn.replace("\n", "\r\r\n"), id="crlf twice"),
+        pytest.param(lambda pgn: re.sub(r"\[Event.*\n", "", pgn).replace("\n\n", "\n"), id="no gaps"),
+        pytest.param(lambda pgn: pgn.replace("[Event", "Next, with e4 again\n[Event"), id="titles"),
+        pytest.param(lambda pgn: pgn.replace("\n[Event", "[Event"), id="joined files"),
+        pytest.param(lambda pgn: pgn.replace("\n[Event", "\ufeff[Event"), id="joined files with boms"),
+        pytest.param(
+            lambda pgn: pgn.replace("3. Bc4", '{ as in 1-0\n\n[Site "Hue"] } 3. Bc4'), id="a comment"
+        ),
+        pytest.param(lambda pgn: unicodedata.normalize("NFD", pgn), id="nfd"),
+    ],
+)
+def test_games_as_people_lay_them_out(changed):
+    pgn = PGN + PGN.replace("games/7", "games/8")
+    facts = facts_from_pgn(changed(pgn), "mai_tran")
+    assert facts == facts_from_pgn(pgn, "mai_tran")
+    assert summary(facts) == [[3, "Nf6", "g6", 80, None, -1]] * 2
+
+
+def test_a_name_saved_by_windows_is_found_however_it_is_typed(tmp_path):
+    (tmp_path / "games.pgn").write_bytes(PGN.replace("Zoë", "Šimek").encode("cp1252"))
+    assert facts_from_pgn(tmp_path / "games.pgn", "S\u030cimek")["games"]
+
+
+@pytest.mark.parametrize("read", [facts_from_pgn, facts_from_chesscom])
+def test_an_empty_file_is_named(tmp_path, read):
+    (tmp_path / "games").touch()
+    with pytest.raises(hw.InputError, match="games is empty"):
+        read(tmp_path / "games", "mai_tran")
+
+
+def test_a_warning_gives_the_games_place_in_the_archive():
+    games = [{"pgn": ""}, {"pgn": PGN.replace("Bc4", "Bc5")}, {"pgn": PGN, "rules": "Chess "}]
+    with pytest.warns(UserWarning) as warned:
+        assert len(facts_from_chesscom({"games": games}, "mai_tran")["games"]) == 1
+    assert [(str(w.message)[:6], w.filename) for w in warned] == [("game 1", __file__), ("game 2", __file__)]
+
+
+def test_a_game_from_an_impossible_position_is_left_out():
+    with pytest.warns(UserWarning, match="first position is impossible"):
+        assert not facts_from_pgn('[White "a"]\n[fen "8/8/8/8/8/8/P7/K7 w - - 0 1"]\n1. a3 *', "a")["games"]
+
+
+def test_a_null_move_is_no_mistake():
+    assert summary(facts_from_pgn(PGN.replace("Nf6", "--"), "mai_tran")) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the programs are shell scripts")
+@pytest.mark.parametrize(
+    ("program", "cause"),
+    [
+        ("Not a program.", "format error"),
+        ("#!/bin/sh\nread line; exit 3", "exit code: 3"),
+        (ENGINE.format("exit 9"), "exit code: 9"),
+        (ENGINE.format("echo bestmove e2e4"), "it gave no score"),
+    ],
+    ids=["text", "no engine", "dies", "no score"],
+)
+def test_a_broken_engine_is_named(tmp_path, program, cause):
+    (tmp_path / "fish").write_text(program)
+    (tmp_path / "fish").chmod(0o755)
+    with pytest.raises(hw.InputError, match=f"fish' does not work as a UCI chess engine: .*{cause}"):
+        facts_from_pgn(EXAMPLES / "games.pgn", "mai_tran", stockfish=tmp_path / "fish")
 
 
 def test_a_chess_com_archive():

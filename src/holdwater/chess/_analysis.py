@@ -33,7 +33,7 @@ class Analyst(ExitStack):
 
     def __init__(self, stockfish: str | os.PathLike[str] | None, depth: int) -> None:
         super().__init__()
-        self._path, self._depth = stockfish, depth
+        self._name, self._depth = os.fspath(stockfish or "stockfish"), depth
         self._engine: SimpleEngine | None = None
 
     def mistakes(self, game: Game, colour: bool) -> Iterator[tuple[int, Fact]]:
@@ -42,7 +42,7 @@ class Analyst(ExitStack):
         board = game.board()
         for node in game.mainline():
             opinion = self._commented if has_comments else self._analysed
-            before = opinion(node.parent, board) if board.turn == colour else None
+            before = opinion(node.parent, board) if board.turn == colour and node.move else None
             board.push(node.move)
             after = opinion(node, board) if before and before.best != node.move else None
             if before and after:
@@ -62,25 +62,29 @@ class Analyst(ExitStack):
         )
 
     def _analysed(self, node: GameNode, board: Board) -> _Opinion:
-        from chess.engine import Limit
+        from chess.engine import EngineError, Limit
 
-        engine = self._started()
-        # A new `game` clears the engine's memory, so a game's facts do not depend on the games before it.
-        found = engine.analyse(board, Limit(depth=self._depth), game=node.game())
-        return _Opinion(
-            found["score"], next(iter(found.get("pv", ())), None), engine.id.get("name"), self._depth
-        )
+        try:
+            engine = self._started()
+            # A new `game` clears the engine's memory, so a game's facts do not depend on earlier games.
+            found = engine.analyse(board, Limit(depth=self._depth), game=node.game())
+            if "score" not in found:
+                raise EngineError("it gave no score")
+            name = engine.id.get("name")
+        except (EngineError, OSError) as error:
+            cause = "it did not answer" if isinstance(error, TimeoutError) else error
+            raise InputError(f"{self._name!r} does not work as a UCI chess engine: {cause}") from error
+        return _Opinion(found["score"], next(iter(found.get("pv", ())), None), name, self._depth)
 
     def _started(self) -> SimpleEngine:
         from chess.engine import SimpleEngine
 
         if self._engine is None:
             folders = os.pathsep.join([os.environ.get("PATH", os.defpath), _DEBIAN_GAMES])
-            program = shutil.which(self._path or "stockfish", path=folders)
+            program = shutil.which(self._name, path=folders)
             if program is None:
-                wanted = os.fspath(self._path or "stockfish")
                 raise InputError(
-                    f"a game has no %eval comments, and {wanted!r} was not found; "
+                    f"a game has no %eval comments, and {self._name!r} was not found; "
                     "install Stockfish or pass stockfish="
                 )
             self._engine = self.enter_context(SimpleEngine.popen_uci(program))

@@ -7,6 +7,7 @@ import io
 import json
 import os
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
@@ -20,10 +21,17 @@ from holdwater.grounding._facts import Fact
 if TYPE_CHECKING:
     from chess.pgn import Game
 
-# The reader takes a tag only at the very start of a line, and a new game only after an empty one.
-_TAG_LINE = re.compile(r'^[ \t\ufeff\u00a0]*(\[\w+\s+".*"\])[ \t]*$', re.MULTILINE)
-_GAME_START = re.compile(r'(?<!"\])\n(?=\[Event ")')
-_BETWEEN_TAGS = re.compile(r'(?<="\])\n\s*\n(?=\[(?!Event )\w+ ")|(?<="\])\n\s*(?=\n\n)')
+# The reader wants exact tags, and ends a game at an empty line: it would drop the moves after one.
+_TAG = re.compile(
+    r'(?:^|(?<=["”]\])|(?=\[Event ))[^\S\n]*\[ *(\w+)[^\S\n]+["“](.*?)["”] *\]', re.MULTILINE | re.IGNORECASE
+)
+_TAG_NAMES = {name.lower(): name for name in ("FEN", "UTCDate")}
+_GAME = re.compile(
+    r"""^\[\w+\ ".*\n (?:[\[;%].*\n)*
+        (?: \{[^{}]*\} | ;.* | [\s\S] )*?  # the moves; nothing in a comment ends them
+        (?: (?:1-0|0-1|1/2-1/2|½-½|\s\*)$ (?!\s*\)) | (?=^\[\w+\ ") | \Z )""",
+    re.MULTILINE | re.VERBOSE,
+)
 _WHOLE_DATE = re.compile(r"(\d{4})[./-](\d\d)[./-](\d\d)")
 _STANDARD = ("standard", "chess", "from position")
 _Path = os.PathLike[str]
@@ -59,7 +67,8 @@ def facts_from_chesscom(
     try:
         data = archive if isinstance(archive, Mapping) else json.loads(_text(archive, "archive"))
     except json.JSONDecodeError as error:
-        raise InputError(f"archive is not valid JSON (pass a file as a Path): {error}") from None
+        hint = " (pass a file as a Path)" if isinstance(archive, str) else ""
+        raise InputError(f"archive is not valid JSON{hint}: {error}") from None
     entries = data.get("games") if isinstance(data, Mapping) else data
     if not isinstance(entries, list) or not all(isinstance(entry, Mapping) for entry in entries):
         said = f": {data['message']}" if isinstance(data, Mapping) and "message" in data else ""
@@ -76,11 +85,17 @@ def _count(value: object, argument: str) -> int:
 
 def _text(given: object, argument: str) -> str:
     if isinstance(given, os.PathLike):
-        # PGN's own encoding is Latin-1.
-        given = NOT_UTF8.sub(lambda byte: chr(ord(byte[0]) - 0xDC00), "".join(read_lines(os.fspath(given))))
+        path = os.fspath(given)
+        # PGN's own encoding is Latin-1, to which Windows adds letters.
+        given = NOT_UTF8.sub(
+            lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"), "".join(read_lines(path))
+        )
+        if not given.strip():
+            raise InputError(f"{path} is empty")
     if not isinstance(given, str):
         raise InputError(f"{argument} must be a string or a Path, not {type(given).__name__}")
-    return re.sub(r"\r\n?", "\n", given).lstrip("\ufeff").rstrip("\x1a")
+    # Files that were joined keep their marks of start and end.
+    return unicodedata.normalize("NFC", re.sub(r"\r\n?|[\ufeff\x1a]", "\n", given))
 
 
 def _games(text: str) -> Iterator[Game]:
@@ -91,22 +106,34 @@ def _games(text: str) -> Iterator[Game]:
         def handle_error(self, error: Exception) -> None:  # without the library's logging
             self.game.errors.append(error)
 
-    text = _TAG_LINE.sub(r"\1", text)
-    first = _TAG_LINE.search(text)
-    if first is None:
+    lines = filter(None, map(str.strip, _TAG.sub(_tag_line, text).split("\n")))
+    games = _GAME.findall("".join(f"{line}\n" for line in lines))
+    if not games:
         raise InputError('pgn holds no game with tags such as [White "..."]; pass a file as a Path')
-    lines = io.StringIO(_GAME_START.sub("\n\n", _BETWEEN_TAGS.sub("\n", text[first.start() :])))
-    while game := chess.pgn.read_game(lines, Visitor=Builder):
-        yield game
+    yield from filter(None, (chess.pgn.read_game(io.StringIO(game), Visitor=Builder) for game in games))
 
 
-def _archived(number: int, entry: Mapping[str, Any]) -> Iterator[Game]:
-    if entry.get("rules", "chess") != "chess" or not entry.get("pgn"):
-        _skip(number, f"it is {entry['rules']}" if entry.get("pgn") else "it has no moves")
+def _tag_line(tag: re.Match[str]) -> str:
+    return f'\n[{_TAG_NAMES.get(tag[1].lower(), tag[1].capitalize())} "{tag[2].strip()}"]\n'
+
+
+def _archived(number: int, entry: Mapping[str, Any]) -> Iterator[Game | str]:
+    """The game, or why it is left out."""
+    rules = str(entry.get("rules") or "chess").strip().lower()
+    if rules != "chess" or not entry.get("pgn"):
+        yield f"it is {rules}" if entry.get("pgn") else "it has no moves"
         return
     for game in _games(_text(entry["pgn"], f"games[{number - 1}].pgn")):
         game.headers.setdefault("Link", entry.get("url") or "")
         yield game
+
+
+def _fault(game: Game) -> str | None:
+    if game.errors:
+        return str(game.errors[0])
+    if (variant := game.headers.get("Variant", "Standard")).lower() not in _STANDARD:
+        return f"it is {variant}"
+    return None if game.board().is_valid() else "its first position is impossible"  # Stockfish would crash
 
 
 def _skip(number: int, cause: str) -> None:
@@ -114,7 +141,7 @@ def _skip(number: int, cause: str) -> None:
 
 
 def _facts(
-    games: Iterable[Game], player: str, analyst: Analyst, least_loss: int, per_game: int
+    games: Iterable[Game | str], player: str, analyst: Analyst, least_loss: int, per_game: int
 ) -> dict[str, list[Fact]]:
     if not isinstance(player, str):
         raise InputError(f"player must be a string, not {type(player).__name__}")
@@ -124,13 +151,15 @@ def _facts(
     players: dict[str, None] = {}
     with analyst:
         for number, game in enumerate(games, 1):
+            if isinstance(game, str):
+                _skip(number, game)
+                continue
             names = game.headers["Black"], game.headers["White"]
             players |= dict.fromkeys(names)
             if (colour := _colour(names, player)) is None:
                 continue
-            variant = game.headers.get("Variant", "Standard")
-            if game.errors or variant.lower() not in _STANDARD:
-                _skip(number, str(game.errors[0]) if game.errors else f"it is {variant}")
+            if cause := _fault(game):
+                _skip(number, cause)
             elif (summary := _summary(game, names[not colour]))["id"] not in summaries:
                 summaries[summary["id"]] = summary
                 worst = sorted(analyst.mistakes(game, colour), key=lambda mistake: -mistake[0])[:per_game]
@@ -146,9 +175,8 @@ def _facts(
 
 def _colour(names: Iterable[str], player: str) -> bool | None:
     """Of the names of Black and White, true for White."""
-    return next(
-        (bool(n) for n, name in enumerate(names) if name.casefold() == player.strip().casefold()), None
-    )
+    wanted = unicodedata.normalize("NFC", player).strip().casefold()
+    return next((bool(n) for n, name in enumerate(names) if name.casefold() == wanted), None)
 
 
 def _summary(game: Game, opponent: str) -> Fact:
