@@ -40,6 +40,15 @@ def test_variables_as_people_write_them(monkeypatch):
     )
 
 
+def test_a_mapping_as_a_reader_of_env_files_gives_it():
+    environ = {
+        "\ufeffHOLDWATER_STRICTNESS": "strict",
+        "step_validation_min_steps ": 3,
+        "HOLDWATER_THRESHOLD": None,
+    }
+    assert hw.Settings.from_env(environ) == hw.Settings(strictness="strict", step_validation_min_steps=3)
+
+
 def test_the_environment_is_read_only_when_asked(monkeypatch):
     monkeypatch.setenv("ENABLE_CONSISTENCY_CHECKS", "false")
     assert hw.validate("The gate is open.", None, settings=hw.Settings()).consistency is not None
@@ -50,6 +59,8 @@ def test_the_environment_is_read_only_when_asked(monkeypatch):
     [
         ("ENABLE_CONSISTENCY_CHECKS", "maybe", "true or false"),
         ("STEP_VALIDATION_MIN_STEPS", "0", "a whole number from 1"),
+        ("HOLDWATER_MAX_RESPONSE_CHARS", "200.000", "a whole number from 1, in digits only"),
+        ("STEP_CONFIDENCE_THRESHOLD", "0,5", "a number from 0 to 1, such as 0.5"),
         ("STEP_CONFIDENCE_THRESHOLD", "1.5", "a number from 0 to 1"),
         ("STEP_CONFIDENCE_THRESHOLD", "nan", "a number from 0 to 1"),
         ("HOLDWATER_STRICTNESS", "harsh", "one of lenient, balanced, strict"),

@@ -82,21 +82,24 @@ class Settings(BaseModel):
             raise InputError(f"bad settings: {'; '.join(causes)}") from None
 
     @classmethod
-    def from_env(cls, environ: Mapping[str, str] | None = None) -> "Settings":
+    def from_env(cls, environ: Mapping[str, object] | None = None) -> "Settings":
         """The settings in the environment, or in `environ`. An empty variable counts as not set."""
-        environ = os.environ if environ is None else environ
+        given = os.environ if environ is None else environ
+        if not isinstance(given, Mapping):
+            raise InputError(f"environ must be a mapping, not {type(given).__name__}")
+        # An env file that was saved with a byte order mark passes it on in its first name.
+        texts = {
+            str(name).strip("\ufeff \t").upper(): text for name, text in given.items() if text is not None
+        }
         values = {}
         for name, field in cls.model_fields.items():
-            variable = name.upper() if name.startswith(_UNPREFIXED) else f"HOLDWATER_{name.upper()}"
-            variable = _RENAMED.get(name, variable)
-            if text := _unquoted(environ.get(variable, "")):
+            if text := _unquoted(str(texts.get(_variable(name), ""))):
                 try:
-                    values[name] = (
-                        json.loads(text) if get_origin(field.annotation) is Mapping else text.lower()
-                    )
+                    values[name] = _read(text, field)
                     cls(**{name: values[name]})
                 except (ValueError, RecursionError):
-                    raise InputError(f"{variable} must be {_allowed(name, field)}, not {text!r}") from None
+                    allowed = _allowed(name, field)
+                    raise InputError(f"{_variable(name)} must be {allowed}, not {text!r}") from None
         return cls(**values)
 
     @field_validator("severity", "exclusive_names")
@@ -109,6 +112,16 @@ class Settings(BaseModel):
         return dict(mapping)
 
 
+def _variable(name: str) -> str:
+    return _RENAMED.get(name) or (name if name.startswith(_UNPREFIXED) else f"holdwater_{name}").upper()
+
+
+def _read(text: str, field: FieldInfo) -> object:
+    if field.annotation is int:  # pydantic would read "200.000" as 200
+        return int(text)
+    return json.loads(text) if get_origin(field.annotation) is Mapping else text.lower()
+
+
 def _unquoted(text: str) -> str:
     """Some tools pass the quotation marks of an env file on."""
     text = text.strip()
@@ -118,7 +131,9 @@ def _unquoted(text: str) -> str:
 def _allowed(name: str, field: FieldInfo) -> str:
     if get_origin(field.annotation) is Literal:
         return f"one of {', '.join(get_args(field.annotation))}"
-    return _ALLOWED.get(name) or ("true or false" if field.annotation is bool else "a whole number from 1")
+    return _ALLOWED.get(name) or (
+        "true or false" if field.annotation is bool else "a whole number from 1, in digits only"
+    )
 
 
 DEFAULTS = Settings()

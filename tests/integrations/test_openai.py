@@ -154,6 +154,12 @@ def test_a_stream_gives_its_text(server, chunks, start):
 
 
 @both_streams
+def test_a_whole_sentence_needs_no_finish_reason(server, chunks):
+    server.replies = [(200, event(GOOD) + "data: [DONE]\n\n")]
+    assert chunks(server.url) == [GOOD]
+
+
+@both_streams
 @pytest.mark.parametrize("end", ["", event(reason="length"), event(reason="stop", tool_calls=CALL)])
 def test_a_stream_without_a_natural_end_is_cut_off(server, chunks, end):
     server.replies = [(200, event("Items can be returned") + end)]

@@ -59,7 +59,7 @@ def _row(code: str, term: str) -> list[str] | None:
     return None
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8192)
 def look_up(language: Language, term: str) -> Entry:
     _, rarity, word_class, near, opposites = _row(language.code, term) or ("", "10", "", "", "")
     synonyms, listed = language.related.synonyms(term), language.related.opposites(term)

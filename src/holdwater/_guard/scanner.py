@@ -1,5 +1,7 @@
 """The names in a question that can be found neither in the index nor in the context."""
 
+from itertools import islice
+
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -45,7 +47,9 @@ def doubts_in(
         ]
         found = list(filter(None, (doubt(mention, context, concepts) for mention in mentions)))
         # The names of libraries and commands are in no dictionary.
-        for index in unknown_words(sentence) if kind != "factual_technical" else ():
+        for index in (
+            islice(unknown_words(sentence), 2 * _MOST_REPORTED) if kind != "factual_technical" else ()
+        ):
             is_covered = index in sentence.code or any(m.first <= index < m.last for m in mentions)
             if not is_covered and not _is_known(sentence, index, context, concepts):
                 name = _whole_name(sentence, index)

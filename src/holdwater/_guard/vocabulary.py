@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import islice
 
@@ -14,6 +14,7 @@ from holdwater._lang import CODES, fold, unaccented
 from holdwater._text.passage import Passage
 
 _SHORTEST = 5
+_LONGEST = 30
 _MISSPELLED_AMONG = 30_000
 _COMMON_SYLLABLES = 4000
 _TELEX = re.compile(r"(?<=[aeiouy])[wfjsrx]|[fjsrx]$|(?<=([daeo]))\1")
@@ -95,7 +96,10 @@ def _is_listed(word: str) -> bool:
     return any(form in listed for listed in _frequencies() for form in (word, unaccented(word), *forms))
 
 
+@lru_cache(maxsize=1024)
 def _is_a_slip(word: str) -> bool:
     """A long word is seldom near a rare one by chance."""
+    if len(word) > _LONGEST:
+        return False
     among = _commonest(_MISSPELLED_AMONG if len(word) < 8 else None)
     return process.extractOne(word, among, scorer=OSA.distance, score_cutoff=1 + (len(word) > 10)) is not None

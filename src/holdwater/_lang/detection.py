@@ -15,9 +15,9 @@ _NOT_LATIN = lazy_pattern(r"[^\P{L}\p{Latin}\p{Common}]")
 _UNSPACED = lazy_pattern(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}]")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def _vote(word: str) -> str:
-    word = _AROUND.sub("", word[:40])
+    word = _AROUND.sub("", word)
     key = fold(word)
     for code in (*CODES, OTHER):
         if key in load(code).markers:
@@ -42,7 +42,7 @@ def detect(words: Iterable[str], default: str | None = None) -> str:
     `default` is the language of the surrounding text. It gives way only to two more votes, so that
     a borrowed word does not change the language of its sentence.
     """
-    votes = list(filter(None, map(_vote, words)))
+    votes = list(filter(None, [_vote(word[:40]) for word in words]))
     best = max((*CODES, OTHER), key=votes.count)
     if default is not None and votes.count(best) < votes.count(default) + 2:
         return default

@@ -60,7 +60,8 @@ _LINK = lazy_pattern(f"{_URL}|{_ADDRESS}")
 _PHONE_NUMBER = lazy_pattern(_PHONE)
 _MAY_BE_A_LINK = re.compile(r"[:@]\S|\.[a-z]|(?i:www\.)").search
 _SPACED_DIGITS = re.compile(r"[0-9)]\s[\d(]").search
-_REMEMBERED = 50_000
+_REMEMBERED = 8192
+"""Larger caches save little time, and a long-lived process would seem to leak until they are full."""
 _PHONE_DIGITS = 9  # what the national and the international spelling have in common
 _NOT_A_QUANTITY = lazy_pattern(r"\d{12,}|0\d{3,}")
 

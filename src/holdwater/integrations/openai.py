@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import AsyncIterator, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from openai.types.chat import ChatCompletion, ChatCompletionChunk
 
 __all__ = ["AsyncOpenAIModel", "OpenAIModel"]
+
+_SENTENCE_END = re.compile(r"""(?:[.!?…。\]}]|```)[\s"”’)*_]*\Z""").search
 
 
 class OpenAIModel:
@@ -90,21 +93,26 @@ def _text(completion: ChatCompletion) -> str:
 
 
 class _Deltas:
-    """The client ends a stream that broke off as quietly as a whole one. Only a finish reason tells."""
+    """The client ends a stream that broke off as quietly as a whole one, and some servers give no reason.
+
+    Without a finish reason, a reply is whole if it stops at the end of a sentence.
+    """
 
     _is_finished = False
+    _tail = ""
 
     def of(self, chunk: ChatCompletionChunk) -> Iterator[str]:
         """A chunk may hold only a role, or the token counts."""
         for choice in (choice for choice in chunk.choices or () if not choice.index):
             if text := _content(choice.delta):
+                self._tail = (self._tail + text).rstrip()[-40:]
                 yield text
             if _is_unfinished(choice.delta, choice.finish_reason):
                 raise CutOffError
             self._is_finished |= bool(choice.finish_reason)
 
     def end(self) -> None:
-        if not self._is_finished:
+        if not (self._is_finished or _SENTENCE_END(self._tail)):
             raise CutOffError
 
 

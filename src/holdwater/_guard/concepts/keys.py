@@ -45,7 +45,7 @@ def _accented_heads() -> dict[str, str]:
     }
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def _plain(word: str) -> str:
     return unaccented(fold(word).removesuffix("'s"))
 

@@ -47,7 +47,7 @@ def contraries(alignment: Alignment, passages: Iterable[Source]) -> dict[int, fr
     return found
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _indirect(language: Language, stem: str) -> frozenset[str]:
     """The opposites of its synonyms, and the synonyms of its opposites: "diminish" for "grow"."""
     entry = look_up(language, stem)
