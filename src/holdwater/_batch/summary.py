@@ -1,5 +1,6 @@
 """Many results at a glance."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -25,6 +26,8 @@ _COLUMNS = (
     "source",
     "evidence",
 )
+# Where the list separator is a semicolon, a spreadsheet also starts a cell after each one.
+_BEFORE_FORMULA = re.compile(r'(?:^(?!-[\d.,]+%?$)|(?<=;))(?=[\s"]*+(?<!; )[=+@-])')
 
 
 @dataclass
@@ -77,10 +80,17 @@ def findings_table(rows: Iterable[RowResult]) -> Any:
     with needs("pandas"):
         import pandas
 
-    lines = [line for row in _checked(rows) for line in _lines(row)]
+    lines = [
+        {name: _inert(cell) for name, cell in line.items()} for row in _checked(rows) for line in _lines(row)
+    ]
     return pandas.DataFrame(lines, columns=_COLUMNS).astype(
         dict.fromkeys(("start", "end", "source"), "Int64")
     )
+
+
+def _inert(cell: object) -> object:
+    """Text that neither a terminal nor a spreadsheet would act on."""
+    return _BEFORE_FORMULA.sub("'", printable(cell)) if isinstance(cell, str) else cell
 
 
 def _checked(rows: Iterable[object]) -> Iterator[RowResult]:
