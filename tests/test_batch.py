@@ -1,3 +1,5 @@
+import csv
+import io
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +23,7 @@ def test_rows_come_in_order_and_a_bad_one_is_recorded():
     assert rows[0].result == hw.validate(**ROWS[0])
     assert [(row.index, row.error.split(";")[0]) for row in rows if row.result is None] == [
         (5, "response must be a string, not int"),
-        (40, "the row has no 'context'"),
+        (40, "the row has no context field"),
         (41, "a row must be a mapping with response and context, not str"),
     ]
 
@@ -94,17 +96,60 @@ def test_a_dataframe_keeps_its_labels_and_a_lost_context_is_no_pass():
         ["c", "bad_row", "", ""],
     ]
     assert (
-        str(hw.summarize(rows))
-        == "1 passed, 1 failed, 1 could not be checked\ncontradicts_source: 1\nrow c: context is missing (NaN)"
+        str(hw.summarize(rows)).split(";")[0]
+        == "1 passed, 1 failed, 1 could not be checked\ncontradicts_source: 1\nrow c: context is missing"
     )
     assert "code" in hw.findings_table([])
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"Response": "Returns take 30 days [2].", "Retrieved Contexts": "['Hi.' 'Returns take 30 days.']"},
+        {"actualOutput": "Returns take 30 days [2].", "retrieval_context": None, "context": f"Hi.|{POLICY}"},
+    ],
+)
+def test_columns_and_cells_are_read_as_in_a_file(fields):
+    expected = hw.validate("Returns take 30 days [2].", ["Hi.", POLICY])
+    for rows in ([fields], pd.DataFrame([fields])):
+        assert next(hw.validate_many(rows)).result == expected
+
+
+def test_none_skips_the_sources_only_where_the_caller_wrote_it():
+    row = {"response": POLICY, "context": None}
+    assert next(hw.validate_many([row]))
+    assert next(hw.validate_many(pd.DataFrame([row | {"context": False}])))
+    for rows in (
+        pd.DataFrame([row]),
+        [row | {"retrieved_contexts": None}],
+        [{"actual_output": POLICY, "context": None}],
+    ):
+        assert next(hw.validate_many(rows)).error.startswith("context is missing")
+
+
+@pytest.mark.parametrize(
+    ("text", "saved"),
+    [
+        ("=cmd()", "'=cmd()"),
+        ("\t@SUM(A1)", "' @SUM(A1)"),
+        ("+1+cmd()", "'+1+cmd()"),
+        ("-1+cmd()", "'-1+cmd()"),
+        ("a;=cmd()\n=b\x1b", "a;'=cmd() =b\\x1b"),
+        ("-4.5%", "-4.5%"),
+        ("says 5; -5 is right", "says 5; -5 is right"),
+    ],
+)
+def test_no_cell_of_the_table_becomes_a_formula(text, saved):
+    table = hw.findings_table([hw.RowResult(text, None, text)])
+    [line] = csv.DictReader(io.StringIO(table.to_csv()))
+    assert (line["row"], line["message"]) == (saved, saved)
 
 
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
         (ROWS[0], {}, "rows must be a DataFrame or an iterable"),
-        (pd.DataFrame({"response": ["Hi."]}), {}, "the DataFrame has no 'context'"),
+        (pd.DataFrame({"response": ["Hi."]}), {}, "the DataFrame has no context field"),
         (ROWS, {"workers": 0}, "workers must be"),
         (ROWS, {"workers": 2, "chain": lambda response, context: None}, "top of a module"),
     ],

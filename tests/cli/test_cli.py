@@ -5,6 +5,8 @@ import json
 import subprocess
 import sys
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from holdwater._batch import progress
@@ -13,6 +15,7 @@ from holdwater._cli import main
 GOOD = {"id": "a", "context": ["Vé giá 30.000 đồng.", "Hi; there"], "response": "Vé giá 30 nghìn đồng."}
 WRONG = {"id": "b", "context": ["Returns take 30 days."], "response": "Sure.\nReturns take 60 days."}
 ROWS = [GOOD, WRONG]
+FRAME = pd.DataFrame(ROWS)
 
 
 def json_lines(rows):
@@ -53,6 +56,16 @@ FILES = {
     "pandas lists": table(as_cell=repr),
     "ragas": table(("ID", "Retrieved Contexts", "Response")),
     "deepeval": table(("id", "retrieval_context", "actual_output")),
+    "deepeval's test run": json.dumps(
+        {"testCases": FRAME.set_axis(["id", "retrievalContext", "actualOutput"], axis=1).to_dict("records")}
+    ),
+    "excel's sep line": "\ufeffsep=;\r\n" + table(delimiter=";"),
+    "a title with a column's name": "Output, June, final\n" + table(),
+    "fenced csv": f"```csv\n{table()}```\n",
+    "fenced json": f"```json\n{json.dumps(ROWS)}\n```",
+    "pandas csv": FRAME.to_csv(),
+    "a list for each column": json.dumps(FRAME.to_dict("list")),
+    **{f"pandas {way}": FRAME.to_json(orient=way) for way in ("columns", "index", "split", "table")},
 }
 
 
@@ -62,6 +75,101 @@ def test_every_way_of_saving_the_rows_gives_the_same_results(holdwater, content)
     results = [(row["id"], row["reasons"]) for row in map(json.loads, out.splitlines())]
 
     assert (status, results, err) == (1, [("a", []), ("b", ["contradicts_source"])], "")
+
+
+SOURCES = ["Home | Help: it's free", "Returns take 30 days."]
+CITING = "Returns take 30 days [2]."
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"answer": CITING, "contexts": np.array(SOURCES)},
+        {"response": CITING, "context": list(np.array(SOURCES))},
+        {"response": CITING, "context": tuple(SOURCES)},
+        {"response": CITING, "context": f"[Document(page_content='Hi'), Document(metadata={{}}, page_content={SOURCES[1]!r})]"},
+        {"actual_output": CITING, "context": "Returns take 9 days.", "retrieval_context": "|".join(SOURCES)},
+        {"actual_output": CITING, "retrieval_context": None, "context": "|".join(SOURCES)},
+        {"actual_output": CITING, "retrieval_context": f"Hi|deepeval_source=faq,deepeval_context={SOURCES[1]}"},
+    ],
+)  # fmt: skip
+def test_the_documents_in_a_cell_stay_apart(holdwater, fields):
+    status, out, _ = holdwater("check", pd.DataFrame([fields]).to_csv(), "--json")
+    evidence = json.loads(out)["sentences"][0]["evidence"][0]
+    assert (status, evidence["document"], evidence["text"]) == (0, 2, SOURCES[1])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"response": "Hi.", "context": null}', "line 1: context is missing"),
+        (json.dumps([GOOD, GOOD | {"context": np.nan}]), "line 1, row 2: context is missing"),
+        ("response,context\nHi.,\n", "context is missing"),
+        ("response,context\nHi.,NaN\n", "context is missing"),
+        ("response,answer,context\n,Hi.,Hi.\n", "response is missing"),
+        ("response,context\nHi.,['Hi.' 'The\n", "cut off"),
+        ("response,context\nHi.,['a' ... 'z']\n", "a whole Python list"),
+        ('actual_output,context\nHi.,"Hi.|| a |\n|---|"\n', "Markdown table"),
+        (json_lines([GOOD | {"Response": "Hi."}]), "two columns are named Response"),
+        (f"Here:\n```\n{table()}```\n", "Markdown fence"),
+    ],
+)
+def test_a_lost_or_doubtful_value_is_named_and_is_no_pass(holdwater, content, cause):
+    status, _, err = holdwater("check", content)
+    assert status == 2 and cause in err
+
+
+@pytest.mark.parametrize(
+    "content", ['{"response": "It is 5 kg.", "context": false}', "response,context\nIt is 5 kg.,FALSE"]
+)
+def test_false_skips_the_check_against_sources(holdwater, content):
+    status, out, _ = holdwater("check", content, "--json")
+    assert (status, json.loads(out)["confidence_score"]) == (0, None)
+
+
+@pytest.mark.parametrize("content", [json_lines(ROWS), table()])
+def test_a_field_that_no_row_has_is_reported_once(holdwater, content):
+    status, out, err = holdwater("eval", content)
+    assert (status, out, err.count("\n"), "no label field" in err) == (2, "", 1, True)
+
+
+def test_a_long_cell_is_read_and_the_limit_of_the_process_is_kept(holdwater):
+    limit = csv.field_size_limit()
+    assert holdwater("check", f"response,context,notes\nHi.,Hi.,{'x' * (limit + 1)}\n")[0] == 0
+    assert csv.field_size_limit() == limit
+
+
+@pytest.mark.parametrize("row_id", [np.nan, np.inf])
+def test_an_id_that_json_cannot_hold_is_null(holdwater, row_id):
+    assert json.loads(holdwater("check", json_lines([GOOD | {"id": row_id}]), "--json")[1])["id"] is None
+
+
+@pytest.mark.parametrize(
+    "spans",
+    [
+        np.array([[19, 20], [20, 21]]),
+        [(19.0, 21.0)],
+        np.array([{"start": 19, "end": 20}, {"start": 20, "end": np.int64(21)}]),
+    ],
+)
+def test_labels_and_spans_as_pandas_saves_them(holdwater, spans):
+    rows = [GOOD | {"label": "FALSE", "task": "x "}, WRONG | {"label": "TRUE", "task": "x", "spans": spans}]
+    scores = json.loads(holdwater("eval", pd.DataFrame(rows).to_csv(), "--json")[1])
+    assert (scores["schema_version"], scores["tasks"]["x"]["rows"], scores["all"]["span_f1"]) == (1, 2, 4 / 9)
+
+
+@pytest.mark.parametrize("command", ["check", "eval"])
+def test_users_text_cannot_drive_the_terminal(holdwater, command):
+    text = "\x1b[2J\x1b]0;title\x07\x9b\u202e\r\nforged"
+    row = {
+        "id": text,
+        "task": text,
+        "response": f"It is 5 kg {text}",
+        "context": [{"id": text, text: "It is 6 kg"}],
+    }
+    _, out, err = holdwater(command, json_lines([row | {"label": True}, row | {"label": text}]))
+    assert "forged" in out
+    assert all(line.isprintable() and not line.startswith("forged") for line in (out + err).split("\n"))
 
 
 def test_people_get_the_findings_and_a_count(holdwater):

@@ -2,6 +2,8 @@ import gzip
 import json
 import pickle
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import holdwater as hw
@@ -97,12 +99,48 @@ def test_a_file_as_people_save_it(tmp_path, saved):
         (CSV.replace("1814", "early"), "line 2: year must be"),
         (f"{CSV},,treaty,,\n", "line 3: name must be"),
         ("Ghent\nParis\n", "no CSV header with name"),
+        ("name,year\n", "has no rows"),
+        ("Concept\n\nname\nGhent\n", "line 1 or line 3 could be the header"),
+        ("Concept\nlabel;when\nGhent;1814\n", "line 2: this has several columns"),
     ],
 )
 def test_a_bad_file_names_the_line_and_the_cause(tmp_path, saved, cause):
     (tmp_path / "concepts").write_text(saved, encoding="utf-8")
     with pytest.raises(hw.InputError, match=cause):
         KnownConcepts.from_file(tmp_path / "concepts")
+
+
+FRAME = pd.DataFrame([{"Name": "Velden", "Aliases": np.array(["Felden", "Velde"]), "Year": 1814, "Kind": "town"}, {"Name": "NaN"}])  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        FRAME.to_csv(),
+        FRAME.to_csv(na_rep="NaN"),
+        FRAME.to_json(),
+        f"Concept\n{FRAME.to_csv()}",
+        f"```csv\n{FRAME.to_csv()}```",
+    ],
+)
+def test_a_dataframe_gives_the_same_saved_or_not(tmp_path, saved):
+    (tmp_path / "concepts").write_text(saved, encoding="utf-8")
+    for index in (KnownConcepts.from_file(tmp_path / "concepts"), KnownConcepts(FRAME.to_dict("records"))):
+        assert (len(index), index.find("NaN")) == (2, Concept("NaN"))
+        assert index.find("Felden") == Concept("Velden", ("Felden", "Velde"), "town", 1814)
+
+
+def test_a_column_of_titles_loses_its_header_and_quotation_marks(tmp_path):
+    (tmp_path / "titles").write_text('Title\n"Paris, Texas (film)"\n', encoding="utf-16")
+    index = KnownConcepts.from_titles(tmp_path / "titles")
+    assert (len(index), "Paris, Texas" in index) == (1, True)
+
+
+@pytest.mark.parametrize("saved", [",title\n0,Velden\n", "title\tyear\nVelden\t1814\n", '["Velden"]', "\n"])
+def test_a_file_that_is_no_list_of_titles_is_refused(tmp_path, saved):
+    (tmp_path / "titles").write_text(saved, encoding="utf-8")
+    with pytest.raises(hw.InputError, match=r"one name a line|is empty"):
+        KnownConcepts.from_titles(tmp_path / "titles")
 
 
 def test_the_names_in_ones_own_documents():

@@ -1,17 +1,28 @@
-"""The arguments of a check, from a mapping or a row of a DataFrame."""
+"""The arguments of a check, from a mapping, a row of a DataFrame or a row of a file."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from math import isnan
 from typing import Any, NamedTuple
 
 from holdwater._errors import InputError
+from holdwater._files.columns import Layout, plain_name
+from holdwater._text.documents import Document
 
+_CONTEXT_HINT = "; give [] if nothing was retrieved, or false to skip the check against sources"
 # Our name, and those of RAGAS, DeepEval and common exports, in order of preference.
-COLUMNS = {
-    "response": ("response", "actual_output", "answer", "output"),
-    "context": ("retrieved_contexts", "retrieval_context", "context", "contexts", "documents", "sources"),
-    "question": ("question", "user_input", "input", "query"),
-}
+LAYOUT = Layout(
+    columns={
+        "response": ("response", "actual_output", "answer", "output"),
+        "context": ("retrieved_contexts", "retrieval_context", "context", "contexts", "documents", "sources"),
+        "question": ("question", "user_input", "input", "query"),
+    },
+    required={"response": "", "context": _CONTEXT_HINT},
+    lists=("context",),
+)
+# DeepEval puts no spaces around the bar, so "Home | Help" is one text.
+_DEEPEVAL_BAR = re.compile(r"(?<! )\||\|(?! )")
+_DEEPEVAL_SOURCE = re.compile(r"deepeval_source=(.*?),deepeval_context=(.*)", re.DOTALL)
+_TABLE_RULE = re.compile(r"\| ?:?---|---:? ?\|")
 
 
 class Job(NamedTuple):
@@ -22,45 +33,58 @@ class Job(NamedTuple):
 
 def jobs(rows: Any) -> Iterator[tuple[Hashable, Job | str]]:
     """Each row's index with its job, or with the reason why it has none."""
-    indexed: Iterable[tuple[Hashable, object]]
     if hasattr(rows, "itertuples"):
-        for name in ("response", "context"):
-            _column(name, rows.columns, "the DataFrame")
-        indexed = (
-            (row[0], dict(zip(rows.columns, row[1:], strict=True))) for row in rows.itertuples(name=None)
+        if lack := LAYOUT.lack(LAYOUT.find(rows.columns)):
+            raise InputError(f"the DataFrame has {lack}")
+        return (
+            (index, job_or_reason(dict(zip(rows.columns, cells, strict=True)), is_saved=True))
+            for index, *cells in rows.itertuples(name=None)
         )
-    elif isinstance(rows, Iterable) and not isinstance(rows, str | bytes | Mapping):
-        indexed = enumerate(rows)
-    else:
+    if not isinstance(rows, Iterable) or isinstance(rows, str | bytes | Mapping):
         raise InputError(f"rows must be a DataFrame or an iterable of mappings, not {type(rows).__name__}")
-    return ((index, _job_or_reason(row)) for index, row in indexed)
+    return enumerate(map(job_or_reason, rows))
 
 
-def job_of(row: object) -> Job:
-    if not isinstance(row, Mapping):
-        raise InputError(f"a row must be a mapping with response and context, not {type(row).__name__}")
-    response, context = (row[_column(name, row, "the row")] for name in ("response", "context"))
-    if _is_blank(response) or _is_blank(context):  # a lost context must not pass for None
-        raise InputError(f"{'response' if _is_blank(response) else 'context'} is missing (NaN)")
-    question = next((row[name] for name in COLUMNS["question"] if name in row), None)
-    context = context.tolist() if hasattr(context, "tolist") else context  # Parquet gives arrays
-    return Job(response, context, None if _is_blank(question) else question)
-
-
-def _job_or_reason(row: object) -> Job | str:
+def job_or_reason(row: object, *, is_saved: bool = False) -> Job | str:
     try:
-        return job_of(row)
+        return job_of(row, is_saved=is_saved)
     except InputError as error:
         return str(error)
 
 
-def _column(name: str, names: Any, owner: str) -> str:
-    found = next((column for column in COLUMNS[name] if column in names), None)
-    if found is None:
-        hint = "; give None to skip the check against sources" if name == "context" else ""
-        raise InputError(f"{owner} has no {name!r}{hint}")
-    return found
+def job_of(row: object, *, is_saved: bool = False) -> Job:
+    """In a file or a DataFrame, which `is_saved`, `None` is a lost value and not the caller's choice."""
+    if not isinstance(row, Mapping):
+        raise InputError(f"a row must be a mapping with response and context, not {type(row).__name__}")
+    names, fields = LAYOUT.find(row), LAYOUT.fields(row)
+    if lack := LAYOUT.lack(fields):
+        raise InputError(f"the row has {lack}")
+    response, context, question = map(fields.get, Job._fields)
+    is_deepeval = plain_name(names["response"][0]) == "actualoutput"
+    if response is None:
+        raise InputError("response is missing")
+    is_none_meant = not is_saved and not is_deepeval and names["context"] == ["context"]
+    if context is None and not (is_none_meant and row["context"] is None):
+        raise InputError(f"context is missing{_CONTEXT_HINT}")
+    if context is False or (isinstance(context, str) and context.strip().lower() == "false"):
+        context = None
+    return Job(response, _from_deepeval(context) if is_deepeval else context, question)
 
 
-def _is_blank(cell: object) -> bool:
-    return (isinstance(cell, float) and isnan(cell)) or type(cell).__name__ == "NAType"
+def _from_deepeval(context: object) -> object:
+    """Its CSV and JSON Lines join the documents with a bar, and all its files put a source's name first."""
+    if isinstance(context, str):
+        if _TABLE_RULE.search(context):
+            raise InputError(
+                "context holds a Markdown table, and DeepEval also joins documents with |; "
+                "give it as a list, or save the data set as JSON"
+            )
+        context = list(filter(None, _DEEPEVAL_BAR.split(context)))
+    if not isinstance(context, list):
+        return context
+    return [
+        Document(named[2], named[1])
+        if isinstance(item, str) and (named := _DEEPEVAL_SOURCE.fullmatch(item))
+        else item
+        for item in context
+    ]

@@ -11,8 +11,8 @@ from holdwater._batch import RowResult, Summary
 from holdwater._chain import ValidatorChain
 from holdwater._cli.run import BAD_INPUT, FAILED, PASSED, complain, results
 from holdwater._errors import InputError
+from holdwater._files.columns import Row
 from holdwater._files.lines import shown
-from holdwater._files.rows import Row
 from holdwater._results import ValidationResult
 from holdwater._views import as_text, printable
 from holdwater._views.html import PAGE_START, plain
@@ -24,10 +24,10 @@ def check(path: str, chain: ValidatorChain, *, as_json: bool, workers: int, html
     with _page(html, path) as write:
         for row, result in results(path, chain, workers):
             name = f" ({printable(str(row.fields['id']))})" if row.fields.get("id") is not None else ""
-            place = f"line {row.line}{name}"
+            place = f"{row.place}{name}"
             summary._add(outcome := RowResult(place, result, row.error))
             if result is None:
-                complain(f"line {row.line}: {row.error}")
+                complain(f"{row.place}: {row.error}")
             if as_json:
                 print(_as_json(row, result), flush=True)
             elif result is not None and result.findings:
@@ -65,7 +65,9 @@ def _page(path: str | None, source: str) -> Iterator[Callable[[str], object]]:
 
 
 def _as_json(row: Row, result: ValidationResult | None) -> str:
-    place = {"line": row.line, "id": row.fields.get("id")}
+    # Python reads and writes NaN and Infinity, which other programs refuse.
+    row_id = json.loads(json.dumps(row.fields.get("id")), parse_constant=lambda _: None)
+    place = {"line": row.line, "id": row_id}
     return json.dumps(
         place | ({"passed": False, "error": row.error} if result is None else result.model_dump(mode="json"))
     )

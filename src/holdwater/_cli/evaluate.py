@@ -23,7 +23,8 @@ def evaluate(path: str, chain: ValidatorChain, *, as_json: bool) -> int:
             scores.add(row.result, row.is_faulty, row.spans)
     summaries = {task: tasks[task].summary() for task in sorted(tasks)}
     if as_json:
-        print(json.dumps({"tasks": summaries, "all": overall.summary(), "bad_rows": bad_rows}))
+        scored = {"tasks": summaries, "all": overall.summary(), "bad_rows": bad_rows}
+        print(json.dumps({"schema_version": 1, **scored}))
     else:
         _print_table([*summaries.items(), ("all", overall.summary())])
     return BAD_INPUT if bad_rows else PASSED

@@ -1,5 +1,6 @@
 """The results of a file's rows, each with what its labels say."""
 
+import unicodedata
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -22,27 +23,28 @@ class Labelled(NamedTuple):
 def labelled_results(path: str, chain: ValidatorChain) -> Iterator[Labelled | None]:
     """`None` stands for a bad row, which has been reported."""
     for row, result in results(path, chain, labelled=True):
-        task = row.fields.get("task")
         try:
             if result is None:
                 raise InputError(row.error)
             if broken := next((f for f in result.findings if f.code == "validator_error"), None):
                 raise InputError(broken.message)
-            yield Labelled(
-                result, _label(row.fields), _spans(row.fields), None if task is None else str(task)
-            )
+            yield Labelled(result, _label(row.fields), _spans(row.fields), _task(row.fields))
         except InputError as error:
-            complain(f"line {row.line}: {error}")
+            complain(f"{row.place}: {error}")
             yield None
 
 
 def _label(fields: dict[str, Any]) -> bool:
-    label = _LABELS.get(str(fields.get("label")).strip().lower())
+    label = _LABELS.get(str(fields["label"]).strip().lower())
     if label is None:
-        raise InputError(
-            f"label must be true (something is unsupported) or false, not {fields.get('label')!r}"
-        )
+        given = "empty" if fields["label"] is None else repr(fields["label"])
+        raise InputError(f"label must be true (something is unsupported) or false, not {given}")
     return label
+
+
+def _task(fields: dict[str, Any]) -> str | None:
+    task = fields.get("task")
+    return None if task is None else unicodedata.normalize("NFC", str(task).strip()) or None
 
 
 def _spans(fields: dict[str, Any]) -> list[tuple[int, int]] | None:
@@ -53,11 +55,9 @@ def _spans(fields: dict[str, Any]) -> list[tuple[int, int]] | None:
         spans = [
             (span["start"], span["end"]) if isinstance(span, dict) else (span[0], span[1]) for span in given
         ]
-        if all(
-            isinstance(start, int) and isinstance(end, int) and 0 <= start <= end <= len(fields["response"])
-            for start, end in spans
-        ):
-            return spans
+        offsets = range(len(fields["response"]) + 1)
+        if all(start in offsets and end in offsets and start <= end for start, end in spans):
+            return [(int(start), int(end)) for start, end in spans]
     except (TypeError, LookupError):
         pass
     raise InputError("spans must be a list of objects whose start and end are offsets into the response")

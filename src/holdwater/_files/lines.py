@@ -1,8 +1,8 @@
 """A file as lines of text, however it was compressed or encoded."""
 
-import codecs
 import gzip
 import io
+import json
 import re
 import sys
 import zlib
@@ -14,12 +14,8 @@ from typing import Any
 from holdwater._errors import InputError
 
 NOT_UTF8 = re.compile("[\udc80-\udcff]")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+FENCE = re.compile(r"\s*```+\w*\s*")
+END_OF_FILE_MARK = "\x1a"
 
 
 def shown(path: str) -> str:
@@ -38,7 +34,7 @@ def read_lines(path: str) -> Iterator[str]:
             start = stream.peek(4)[:4]
             if start == b"PK\x03\x04":
                 raise InputError(f"{shown(path)} is a zip file or a workbook; save it as CSV")
-            text = io.TextIOWrapper(stream, _encoding(start), errors="surrogateescape", newline="")
+            text = io.TextIOWrapper(stream, json.detect_encoding(start), errors="surrogateescape", newline="")
             stack.callback(text.detach)
             for line in text:  # noqa: UP028 (`yield from` would close standard input with the generator)
                 yield line
@@ -46,8 +42,16 @@ def read_lines(path: str) -> Iterator[str]:
         raise InputError(f"cannot read {shown(path)}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _encoding(start: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    return "utf-16-le" if start[1:2] == b"\0" else "utf-16-be" if start[:1] == b"\0" else "utf-8-sig"
+def unfenced(lines: Iterator[str]) -> Iterator[str]:
+    """A Markdown fence around the whole file, as chat models write it, becomes two blank lines."""
+    for line in lines:
+        if FENCE.fullmatch(line):
+            rest = list(lines)
+            last = next((n for n in reversed(range(len(rest))) if rest[n].strip()), None)
+            if last is not None and FENCE.fullmatch(rest[last]):
+                rest[last] = "\n"
+            yield from ("\n", *rest)
+            return
+        yield line
+        if line.strip():
+            yield from lines

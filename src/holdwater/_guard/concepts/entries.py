@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from holdwater._errors import InputError
+from holdwater._files.columns import Layout
 from holdwater._files.lines import shown
-from holdwater._files.rows import Layout, read_rows
+from holdwater._files.rows import read_rows
 
 _LAYOUT = Layout(
     columns={
@@ -36,6 +37,8 @@ def as_concept(item: object, place: str) -> Concept:
     fields = {"name": item} if isinstance(item, str) else vars(item) if isinstance(item, Concept) else item
     if not isinstance(fields, Mapping):
         raise InputError(f"{place} must be a name, a Concept or a mapping, not {type(item).__name__}")
+    if not isinstance(item, str | Concept):
+        fields = _LAYOUT.fields(fields)
     name, aliases, year = fields.get("name"), fields.get("aliases") or (), fields.get("year")
     if not isinstance(name, str) or not name.strip():
         raise InputError(f"{place}: name must be a string that is not empty, not {name!r}")
@@ -52,7 +55,7 @@ def as_concept(item: object, place: str) -> Concept:
 
 def read_concepts(path: str) -> Iterator[Concept]:
     for row in read_rows(path, _LAYOUT):
-        place = f"{shown(path)}, line {row.line}"
+        place = f"{shown(path)}, {row.place}"
         if row.error:
             raise InputError(f"{place}: {row.error}")
         yield as_concept(row.fields, place)

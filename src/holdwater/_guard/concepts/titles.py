@@ -1,17 +1,22 @@
 """Millions of bare names, such as the titles of an encyclopedia, in a compact trie."""
 
 import os
+import re
 import string
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from holdwater._errors import InputError
 from holdwater._extras import needs
-from holdwater._files.lines import NOT_UTF8, read_lines
+from holdwater._files.lines import NOT_UTF8, read_lines, shown, unfenced
 from holdwater._guard.concepts.keys import Key, key_of
 
 _SHORTEST_WITH_TYPO = 8
 _LOOK_BACK = 3
+_COLUMN = '"?(?:page_title|title|name)"?'
+_HEADER = re.compile(rf"(?:.*\t)?{_COLUMN}", re.IGNORECASE)
+_SEVERAL_COLUMNS = re.compile(rf"sep=.$|,0$|(?:.*[,;\t])?{_COLUMN}(?:[,;\t](?! )|$)", re.IGNORECASE)
+_JSON = re.compile(r'[\[{]\s*(?:["{]|$)')
 
 
 class Titles:
@@ -19,7 +24,7 @@ class Titles:
         with needs("titles"):
             import marisa_trie
 
-        lines = read_lines(os.fspath(titles)) if isinstance(titles, str | os.PathLike) else titles
+        lines = _lines(os.fspath(titles)) if isinstance(titles, str | os.PathLike) else titles
         self._trie = marisa_trie.Trie(_keys(lines))
 
     def __len__(self) -> int:
@@ -43,12 +48,28 @@ class Titles:
         return next(self._trie.iterkeys(prefix), None) is not None
 
 
+def _lines(path: str) -> Iterator[str]:
+    """With a blank one in place of a header."""
+    lines = unfenced(read_lines(path))
+    for line in lines:
+        text = line.strip().rstrip(",;")
+        if _HEADER.fullmatch(text):
+            line = ""
+        elif _SEVERAL_COLUMNS.match(line.strip()) or _JSON.match(text):
+            raise InputError(f"{shown(path)} must have one name a line; for JSON or columns, use from_file")
+        yield line
+        if text:
+            yield from lines
+            return
+    raise InputError(f"{shown(path)} is empty")
+
+
 def _keys(lines: Iterable[str]) -> Iterator[str]:
     for number, line in enumerate(lines, 1):
         if not isinstance(line, str) or NOT_UTF8.search(line):
             raise InputError(f"title {number} is not text in UTF-8")
         # Wikipedia's dumps put a namespace before some titles, and a qualifier after some.
-        title = line.strip().rpartition("\t")[2]
+        title = line.strip().rpartition("\t")[2].strip('",;')
         key = key_of(title.rpartition("(")[0] or title if title.endswith(")") else title)
         if key.words:
             yield str(key)
