@@ -118,9 +118,9 @@ def test_columns_and_cells_are_read_as_in_a_file(fields):
 def test_none_skips_the_sources_only_where_the_caller_wrote_it():
     row = {"response": POLICY, "context": None}
     assert next(hw.validate_many([row]))
-    assert next(hw.validate_many(pd.DataFrame([row | {"context": False}])))
+    assert next(hw.validate_many(pd.DataFrame([row])))
     for rows in (
-        pd.DataFrame([row]),
+        pd.DataFrame([row | {"context": float("nan")}]),
         [row | {"retrieved_contexts": None}],
         [{"actual_output": POLICY, "context": None}],
     ):

@@ -63,6 +63,6 @@ def test_the_marker_lines_up_under_decomposed_letters():
 
 
 def test_printing_never_passes_control_characters_to_the_terminal():
-    shown = str(hw.validate("Returns \x1b[2J take 60 days\u202e.", "Returns take \x07 30 days."))
-    assert not set(shown) & set("\x1b\x07\u202e")
+    shown = str(hw.validate("Returns \x1b[2J take 60 days\u202e\u200f.", "Returns take \x07 30 days."))
+    assert not set(shown) & set("\x1b\x07\u202e\u200f")
     assert "\\x1b[2J" in shown

@@ -102,7 +102,7 @@ def test_the_documents_in_a_cell_stay_apart(holdwater, fields):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('{"response": "Hi.", "context": null}', "line 1: context is missing"),
+        ('{"response": "Hi.", "retrieved_contexts": null}', "line 1: context is missing"),
         (json.dumps([GOOD, GOOD | {"context": np.nan}]), "line 1, row 2: context is missing"),
         ("response,context\nHi.,\n", "context is missing"),
         ("response,context\nHi.,NaN\n", "context is missing"),
@@ -120,9 +120,10 @@ def test_a_lost_or_doubtful_value_is_named_and_is_no_pass(holdwater, content, ca
 
 
 @pytest.mark.parametrize(
-    "content", ['{"response": "It is 5 kg.", "context": false}', "response,context\nIt is 5 kg.,FALSE"]
+    "content", ['{"response": "It is 5 kg.", "context": null}', "response,context\nIt is 5 kg.,null"]
 )
-def test_false_skips_the_check_against_sources(holdwater, content):
+def test_null_skips_the_check_against_sources_and_the_count_says_so(holdwater, content):
+    assert holdwater("check", content)[1] == "1 passed, 0 failed; 1 not checked against sources\n"
     status, out, _ = holdwater("check", content, "--json")
     assert (status, json.loads(out)["confidence_score"]) == (0, None)
 

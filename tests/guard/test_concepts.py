@@ -182,3 +182,9 @@ def test_a_path_is_no_list():
 def test_a_wrong_argument_is_named(call, argument):
     with pytest.raises(hw.InputError, match=f"^{argument} must be"):
         call()
+
+
+@pytest.mark.parametrize("build", [KnownConcepts, KnownConcepts.from_titles])
+def test_the_columns_of_a_table_are_not_taken_for_concepts(build):
+    with pytest.raises(hw.InputError, match="not DataFrame; pass its"):
+        build(pd.DataFrame({"name": ["Harrow Protocol"]}))

@@ -1,5 +1,6 @@
 import pytest
 
+import holdwater as hw
 from holdwater._lang import CODES, detect, fold, load
 
 
@@ -40,3 +41,11 @@ def test_every_language_words_every_message():
         for code in CODES
     )
     assert len(set(map(frozenset, names))) == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "opening"), [("Returns take 60 days.", "says"), ("Tra hang trong 60 ngay.", "ghi")]
+)
+def test_a_short_answer_has_the_questions_language_only_if_it_can(answer, opening):
+    result = hw.validate(answer, "Returns take 30 days.", question="Tôi có thể trả hàng trong bao lâu?")
+    assert [finding.message.split()[0] for finding in result.findings] == [opening]

@@ -8,7 +8,7 @@ from holdwater._errors import InputError
 from holdwater._files.columns import Layout, plain_name
 from holdwater._text.documents import Document
 
-_CONTEXT_HINT = "; give [] if nothing was retrieved, or false to skip the check against sources"
+_CONTEXT_HINT = "; give [] if nothing was retrieved, or null to skip the check against sources"
 # Our name, and those of RAGAS, DeepEval and common exports, in order of preference.
 LAYOUT = Layout(
     columns={
@@ -37,7 +37,7 @@ def jobs(rows: Any) -> Iterator[tuple[Hashable, Job | str]]:
         if lack := LAYOUT.lack(LAYOUT.find(rows.columns)):
             raise InputError(f"the DataFrame has {lack}")
         return (
-            (index, job_or_reason(dict(zip(rows.columns, cells, strict=True)), is_saved=True))
+            (index, job_or_reason(dict(zip(rows.columns, cells, strict=True))))
             for index, *cells in rows.itertuples(name=None)
         )
     if not isinstance(rows, Iterable) or isinstance(rows, str | bytes | Mapping):
@@ -45,15 +45,15 @@ def jobs(rows: Any) -> Iterator[tuple[Hashable, Job | str]]:
     return enumerate(map(job_or_reason, rows))
 
 
-def job_or_reason(row: object, *, is_saved: bool = False) -> Job | str:
+def job_or_reason(row: object) -> Job | str:
     try:
-        return job_of(row, is_saved=is_saved)
+        return job_of(row)
     except InputError as error:
         return str(error)
 
 
-def job_of(row: object, *, is_saved: bool = False) -> Job:
-    """In a file or a DataFrame, which `is_saved`, `None` is a lost value and not the caller's choice."""
+def job_of(row: object) -> Job:
+    """`None` skips the sources only under our own name. Elsewhere it, like NaN, is a value that was lost."""
     if not isinstance(row, Mapping):
         raise InputError(f"a row must be a mapping with response and context, not {type(row).__name__}")
     names, fields = LAYOUT.find(row), LAYOUT.fields(row)
@@ -63,11 +63,9 @@ def job_of(row: object, *, is_saved: bool = False) -> Job:
     is_deepeval = plain_name(names["response"][0]) == "actualoutput"
     if response is None:
         raise InputError("response is missing")
-    is_none_meant = not is_saved and not is_deepeval and names["context"] == ["context"]
+    is_none_meant = not is_deepeval and names["context"] == ["context"]
     if context is None and not (is_none_meant and row["context"] is None):
         raise InputError(f"context is missing{_CONTEXT_HINT}")
-    if context is False or (isinstance(context, str) and context.strip().lower() == "false"):
-        context = None
     return Job(response, _from_deepeval(context) if is_deepeval else context, question)
 
 

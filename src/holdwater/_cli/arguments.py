@@ -25,7 +25,9 @@ def parser() -> ArgumentParser:
     commands = main.add_subparsers(required=True, metavar="COMMAND")
 
     def add(name: str, command: Callable[..., int], summary: str, details: str) -> ArgumentParser:
-        sub = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}. {details}")
+        description = f"{summary.capitalize()}. {details}"
+        # A shortened option would stop working when another that opens alike is added.
+        sub = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
         sub.set_defaults(command=command)
         _add_shared_options(sub)
         return sub

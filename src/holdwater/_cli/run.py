@@ -49,4 +49,4 @@ def _jobs(path: str, layout: Layout) -> Iterator[tuple[Row, Job | str]]:
         fields = {}
         with suppress(InputError):  # it is the row's error already
             fields = layout.fields(row.fields)
-        yield row._replace(fields=fields), row.error or job_or_reason(row.fields, is_saved=True)
+        yield row._replace(fields=fields), row.error or job_or_reason(row.fields)

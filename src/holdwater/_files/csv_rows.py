@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
+from math import nan
 from typing import Any, NamedTuple
 
 from holdwater._errors import InputError
@@ -105,8 +106,9 @@ def _fields(cells: list[str], header: _Header, layout: Layout) -> dict[str, Any]
 
 def _typed(cell: str, ours: str, layout: Layout) -> object:
     """The value that JSON would have had. "None" can be a real response, and "NaN" a real name."""
-    if not cell.strip() or (ours != layout.main and cell.strip() in _NO_VALUE):
-        return None
+    text = cell.strip()
+    if not text or (ours != layout.main and text in _NO_VALUE):
+        return None if text == "null" else nan
     try:
         return list_in(cell) if ours in layout.lists else cell
     except ValueError as error:

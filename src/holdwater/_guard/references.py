@@ -15,7 +15,7 @@ from holdwater._results import Finding
 from holdwater._text.context import Index
 from holdwater._text.inputs import built_in
 from holdwater._text.response import Analysis, Sentence
-from holdwater._text.span import Span
+from holdwater._text.span import Span, Spans
 
 _IDENTIFIER = lazy_pattern(
     r"(?<![\w.])(?P<id>10\.\d{4,9}/[^\s\"<>\]]{0,200}\w)"
@@ -72,14 +72,11 @@ def _identifiers(response: Analysis, context: Index) -> Iterator[Span]:
     known = (
         {match["id"].lower() for text in texts for match in _IDENTIFIER.finditer(text)} if matches else set()
     )
+    code = Spans(response.layout.code)
     for match in matches:
-        is_code = any(span.start <= match.start() < span.end for span in response.layout.code)
-        if (
-            not is_code
-            and match["id"].lower() not in known
-            and not any(match["id"] in text for text in texts)
-        ):
-            yield Span(*match.span())
+        span, name = Span(*match.span()), match["id"]
+        if not code.overlap(span) and name.lower() not in known and not any(name in text for text in texts):
+            yield span
 
 
 def _in_sentences(response: Analysis, context: Index) -> Iterator[Span]:

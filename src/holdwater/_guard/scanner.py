@@ -39,13 +39,16 @@ def doubts_in(
     question: Analysis, kind: QuestionType, context: Index, concepts: KnownConcepts
 ) -> list[Doubted]:
     doubts: dict[str, Doubted] = {}
+    tried: set[object] = set()
     for sentence in question.sentences if kind != "imaginative_creative" else ():
         mentions = [
             mention
             for mention in mentions_in(sentence, is_question=True)
             if mention.first not in sentence.code
         ]
-        found = list(filter(None, (doubt(mention, context, concepts) for mention in mentions)))
+        new = {(m.readings, m.year): m for m in mentions if (m.readings, m.year) not in tried}
+        tried.update(new)
+        found = list(filter(None, (doubt(mention, context, concepts) for mention in new.values())))
         # The names of libraries and commands are in no dictionary.
         for index in (
             islice(unknown_words(sentence), 2 * _MOST_REPORTED) if kind != "factual_technical" else ()

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Container, Sequence
 from typing import Any
 
-from holdwater._lang import load
+from holdwater._lang import Language, load, may_be_in
 from holdwater._lazy import lazy, lazy_pattern
 from holdwater._settings import Settings, checked_settings
 from holdwater._text.citations import Citation, find_citations
@@ -89,9 +89,7 @@ class Analysis:
         self.prose = without_inline_markup(blanked(self.layout.visible, (c.span for c in self.citations)))
         """The text with all that is not prose turned into spaces."""
         is_auto = settings.language == "auto"
-        self.language = (
-            language_of(f"{self.prose} {self.question or ''}") if is_auto else load(settings.language)
-        )
+        self.language = self._language() if is_auto else load(settings.language)
         self.sentences = tuple(
             read_prose(
                 self.prose,
@@ -156,6 +154,11 @@ class Analysis:
             return []
         text = blanked(self.prose, self.layout.code)
         return [Span(match.start() + 1, match.end() - 1) for match in _QUOTATION.finditer(text)]
+
+    def _language(self) -> Language:
+        """A short answer may not show its language. Then it is the question's, if it can be."""
+        language = language_of(f"{self.prose} {self.question or ''}")
+        return language if may_be_in(language.code, self.prose) else language_of(self.prose)
 
     def _stops(self) -> str:
         """The prose, with the stops inside code and maths covered up."""

@@ -6,14 +6,13 @@ translucent, and all that a colour says is also said by a word or a line.
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from holdwater._views.terminal import overview, printable, source_name
+from holdwater._views.terminal import overview, printable, source_name, touched
 
 if TYPE_CHECKING:
     from holdwater._results import Consistency, Evidence, Finding, SentenceResult, StepScore, ValidationResult
@@ -59,22 +58,12 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
 
 def as_html(result: ValidationResult) -> str:
     badge = _badge(*(("✓ PASSED", "passed") if result.passed else ("✗ FAILED", "error")))
-    sentences, starts = result.sentences, [sentence.span.start for sentence in result.sentences]
-
-    def touched(span: Span | None) -> list[int]:
-        near = (
-            range(max(0, bisect_right(starts, span.start) - 1), bisect_right(starts, span.end))
-            if span
-            else ()
-        )
-        return [index for index in near if span and sentences[index].span.overlaps(span)]
-
     notes: dict[int | None, list[str]] = defaultdict(list)
     marks: dict[int, list[tuple[Span, str]]] = defaultdict(list)
     for finding in result.findings:
-        notes[next(iter(touched(finding.span)), None)].append(_finding(finding))
+        notes[next(iter(touched(result, finding.span)), None)].append(_finding(finding))
         for span in filter(None, (finding.span, finding.related)):
-            for index in touched(span):
+            for index in touched(result, span):
                 marks[index].append((span, finding.severity))
     rows = (
         (
@@ -82,7 +71,7 @@ def as_html(result: ValidationResult) -> str:
             _highlighted(sentence, marks[index]),
             "".join(notes[index] or map(_evidence, sentence.evidence[:1])),
         )
-        for index, sentence in enumerate(sentences)
+        for index, sentence in enumerate(result.sentences)
     )
     steps = result.step_validation.steps if result.step_validation else []
     return boxed(

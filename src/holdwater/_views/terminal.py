@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _COLOURS = {"error": "31", "warning": "33", "info": "36", "passed": "32"}
 # Control characters could move the cursor or recolour a terminal; the others reorder what is shown.
-_UNSAFE = lazy_pattern(r"[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]")
+_UNSAFE = lazy_pattern(r"[\p{Cc}\p{Cs}\p{Bidi_Control}]")
 _LINE_BREAK = lazy_pattern(r"[\n\r\t\u2028\u2029]")
 _MARGIN = 48
 _LONGEST = 160
@@ -29,12 +29,11 @@ def printable(text: str) -> str:
 
 def as_text(result: ValidationResult, *, colour: bool = False) -> str:
     lines = [_headline(result, colour)]
-    starts = [sentence.span.start for sentence in result.sentences]
     for finding in result.findings:
         label = _painted(f"{finding.severity} {printable(finding.code)}", finding.severity, colour)
         where = f" at {printable(finding.path)}" if finding.path else ""
         lines += ["", f"{label}{where}: {printable(finding.message)}"]
-        lines += _marked(result, starts, finding, colour)
+        lines += _marked(result, finding, colour)
         lines += map(_quoted, finding.evidence[:1])
     if result.step_validation:
         lines += ["", *map(_step, result.step_validation.steps)]
@@ -43,8 +42,14 @@ def as_text(result: ValidationResult, *, colour: bool = False) -> str:
 
 def marked_words(result: ValidationResult, span: Span) -> str:
     """What the result's sentences hold of a span."""
-    touched = (sentence for sentence in result.sentences if sentence.span.overlaps(span))
-    return " ".join(s.text[max(0, span.start - s.span.start) : span.end - s.span.start] for s in touched)
+    sentences = (result.sentences[index] for index in touched(result, span))
+    return " ".join(s.text[max(0, span.start - s.span.start) : span.end - s.span.start] for s in sentences)
+
+
+def touched(result: ValidationResult, span: Span) -> list[int]:
+    """The positions of the sentences that a span touches."""
+    first, last = (bisect_right(result.sentences, edge, key=lambda s: s.span.start) for edge in span)
+    return [index for index in range(max(0, first - 1), last) if result.sentences[index].span.overlaps(span)]
 
 
 def _step(step: StepScore) -> str:
@@ -65,14 +70,12 @@ def overview(result: ValidationResult) -> str:
     return f"{score}; sentences: {counts}"
 
 
-def _marked(result: ValidationResult, starts: list[int], finding: Finding, colour: bool) -> Iterator[str]:
+def _marked(result: ValidationResult, finding: Finding, colour: bool) -> Iterator[str]:
     """Each sentence that the finding points into, with a marker under the words."""
     for span in sorted(filter(None, (finding.span, finding.related))):
-        if span.start == span.end or not starts:
+        if span.start == span.end or not (indexes := touched(result, span)):
             continue
-        sentence = result.sentences[max(0, bisect_right(starts, span.start) - 1)]
-        if not sentence.span.overlaps(span):
-            continue
+        sentence = result.sentences[indexes[0]]
         start, end = max(0, span.start - sentence.span.start), span.end - sentence.span.start
         before, words, after = map(
             printable, (sentence.text[:start], sentence.text[start:end], sentence.text[end:])

@@ -131,7 +131,8 @@ class _Scanner:
 
     def _past_grounding(self, position: int) -> int:
         """Reads the object, and any that follows before the next marker."""
-        opening = _OBJECT.search(self.text, position, self._next_marker(position))
+        limit = self._next_marker(position)
+        opening = _OBJECT.search(self.text, position, limit)
         try:
             if opening is None or opening["array"] or _INSIDE_YAML(self.text, position, opening.start()):
                 raise BlockError("the [GROUNDING] block is not a JSON object")
@@ -139,12 +140,10 @@ class _Scanner:
             while start is not None:
                 grounding, position = read_object(self.text, start)
                 self.groundings.append(grounding)
-                second = _SECOND_OBJECT.search(self.text, position)
-                start = (
-                    second.start()
-                    if second and self._next_marker(position, second.start()) == second.start()
-                    else None
-                )
+                if position > limit:  # it was inside one of the object's strings
+                    limit = self._next_marker(position)
+                second = _SECOND_OBJECT.search(self.text, position, limit)
+                start = second.start() if second else None
         except BlockError as error:
             self._error = self._error or error
             # Only a closing think tag can still make this a draft.
@@ -152,11 +151,10 @@ class _Scanner:
             return end.start() if end else len(self.text)
         return position
 
-    def _next_marker(self, position: int, end: int | None = None) -> int:
-        end = len(self.text) if end is None else end
-        tokens = _TOKEN.finditer(self.text, position, end)
+    def _next_marker(self, position: int) -> int:
+        tokens = _TOKEN.finditer(self.text, position)
         markers = (t for t in tokens if t["think"] or (t["name"] and (t["line"] is not None or t["closing"])))
-        return next((marker.start() for marker in markers), end)
+        return next((marker.start() for marker in markers), len(self.text))
 
     def _close(self, end: int) -> None:
         if self._open is not None:

@@ -38,6 +38,7 @@ class KnownConcepts:
             raise InputError(
                 f"concepts must be a list, not {type(concepts).__name__}; for a file, use from_file"
             )
+        _refuse_a_table(concepts, "concepts", 'to_dict("records")')
         self._concepts = tuple(as_concept(item, f"concepts[{n}]") for n, item in enumerate(concepts))
         self._titles: tuple[Titles, ...] = ()
         self._by_key: dict[str, dict[str, list[Concept]]] = defaultdict(dict)
@@ -70,6 +71,7 @@ class KnownConcepts:
         """Millions of bare names: a file with one a line, plain or gzipped. Needs the `titles` extra."""
         if not isinstance(titles, os.PathLike | Iterable):
             raise InputError(f"titles must be a path or a list of names, not {type(titles).__name__}")
+        _refuse_a_table(titles, "titles", "column of names")
         index = cls()
         index._titles = (Titles(titles),)
         return index
@@ -148,6 +150,11 @@ class KnownConcepts:
         """Whether a concept of that year names the author, in its name or its gloss."""
         dated = (concept for concept in self._concepts if concept.year == year)
         return any(key_of(author).words in key_of(f"{c.name} {c.gloss}").words.split() for c in dated)
+
+
+def _refuse_a_table(given: object, argument: str, instead: str) -> None:
+    if hasattr(given, "columns"):  # going through a DataFrame gives the names of its columns
+        raise InputError(f"{argument} must be a list, not {type(given).__name__}; pass its {instead}")
 
 
 def _checked_name(name: object) -> str:

@@ -1,5 +1,6 @@
 """Whether a named concept is in the index or in the context, as a whole and with its year."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -94,13 +95,16 @@ def _holds(passage: Source, key: Key) -> bool:
     """Whether a passage has all the words of a name together, and its head word beside them."""
     plain = [unaccented(word).removesuffix("'s") for word in passage.keys]
     wanted = key.words.split()
-    places = [[i for i, other in enumerate(plain) if _is_same(word, other)] for word in wanted]
+    spellings = {word: {other for other in set(plain) if _is_same(word, other)} for word in set(wanted)}
+    if not wanted or not all(spellings.values()):
+        return False
+    places = [[i for i, other in enumerate(plain) if other in spellings[word]] for word in wanted]
     heads = [
         (a, b)
         for kind, a, b in passage.language.phrases("concept_heads").find(passage.keys)
         if _are_akin(kind, key.kind)
     ]
-    for anchor in places[0] if wanted and all(places) else ():
+    for anchor in places[0]:
         nearest = [min(found, key=lambda i: abs(i - anchor)) for found in places]
         low, high = min(nearest), max(nearest)
         if high - low < 2 * len(wanted) + 2 and (
@@ -131,4 +135,9 @@ def _is_head_of(passage: Source, head: tuple[int, int], low: int, high: int) -> 
 def _is_same(word: str, other: str) -> bool:
     if word == other or len(word) < 5:
         return word == other
-    return OSA.distance(word, other, score_cutoff=1) <= 1 or load("en").stem(word) == load("en").stem(other)
+    return OSA.distance(word, other, score_cutoff=1) <= 1 or _stem(word) == _stem(other)
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    return load("en").stem(word)

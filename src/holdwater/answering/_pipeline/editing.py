@@ -84,12 +84,10 @@ def _is_a_label(sentence: Sentence, response: Analysis) -> bool:
 
 def _keeps_its_subject(response: Analysis, removed: Sentence | None, gone: set[Sentence]) -> bool:
     """In "The plan is new. It is free. It has 5 GB", the last "it" does not need the second sentence."""
-    is_pronoun = removed is not None and removed.keys[0] in removed.language.words("pronouns")
-    return is_pronoun and any(
-        s not in gone
-        for s in response.sentences
-        if removed and s.block == removed.block and s.span < removed.span
-    )
+    if removed is None or removed.keys[0] not in removed.language.words("pronouns"):
+        return False
+    earlier = response.sentences_in(Span(removed.block.span.start, removed.span.start))
+    return not gone.issuperset(earlier)
 
 
 def _renumbered(steps: list[Step], kept: dict[int, Step]) -> Iterator[_Edit]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from holdwater._settings import Settings
 from holdwater._text.response import Analysis, Sentence
-from holdwater._text.span import Span
+from holdwater._text.span import Span, Spans
 from holdwater.answering._pipeline.editing import without
 
 
@@ -14,14 +14,15 @@ def with_plain_tone(text: str) -> str:
     response = Analysis(text, settings=settings)
     if boasts := {sentence for sentence in response.sentences if _is_a_boast(sentence)}:
         response = Analysis(without(response, boasts), settings=settings)
-    text = response.text
-    for span, opens in reversed(
-        [cut for sentence in response.sentences for cut in _cuts(sentence, response)]
-    ):
-        rest = text[span.end :]
-        is_plain = opens and rest.partition(" ")[0].islower()  # not "iPhone"
-        text = text[: span.start] + (rest[0].upper() + rest[1:] if is_plain else rest)
-    return text
+    text, quoted, pieces = response.text, Spans(response.quotations), []
+    position, opens = 0, False
+    cuts = (cut for sentence in response.sentences for cut in _cuts(sentence, text, quoted))
+    for span, opened_by_cut in (*cuts, (Span(len(text), len(text)), False)):
+        kept = text[position : span.start]
+        is_plain = opens and kept.partition(" ")[0].islower()  # not "iPhone"
+        pieces.append(kept[0].upper() + kept[1:] if is_plain else kept)
+        position, opens = span.end, opened_by_cut
+    return "".join(pieces)
 
 
 def _is_a_boast(sentence: Sentence) -> bool:
@@ -29,18 +30,18 @@ def _is_a_boast(sentence: Sentence) -> bool:
     return sentence.language.pattern("boast").fullmatch(words) is not None
 
 
-def _cuts(sentence: Sentence, response: Analysis) -> Iterator[tuple[Span, bool]]:
+def _cuts(sentence: Sentence, text: str, quoted: Spans) -> Iterator[tuple[Span, bool]]:
     """What to cut, and whether it opens its sentence."""
     words, opening = sentence.folded(0, len(sentence.keys)), 0
     for match in sentence.language.pattern("swagger").finditer(words):
         first = words.count(" ", 0, match.start())
         last = first + match[0].count(" ") + 1
         span = sentence.span_of(first, last)
-        is_quoted = first in sentence.code or any(map(span.overlaps, response.quotations))
+        is_quoted = first in sentence.code or quoted.overlap(span)
         if is_quoted or first in sentence.denied or not any(sentence.is_content[last:]):
             continue
         end = sentence.span_of(last, last + 1).start
-        if "*" in response.text[span.start - 1 : end] or response.text[span.end : end].strip():
+        if "*" in text[span.start - 1 : end] or text[span.end : end].strip():
             continue  # inside emphasis, or before a citation
         if first == opening:
             opening = last

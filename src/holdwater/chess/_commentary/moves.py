@@ -2,7 +2,7 @@
 
 import regex
 
-from holdwater._text.span import Span
+from holdwater._text.span import Span, Spans
 from holdwater._text.values.model import DAYS, NUMBER
 from holdwater.chess import _words as words
 from holdwater.chess._commentary.talk import Judged, Talk
@@ -21,10 +21,8 @@ _FIELDS = ("blunder_move_san", "engine_best_san")
 
 
 def written_moves(talk: Talk) -> list[regex.Match[str]]:
-    handles = [span for record, _, span in talk.reading.labels if record.group == "games"]
-    return [
-        match for match in _MOVE.finditer(talk.text) if not any(map(Span(*match.span()).overlaps, handles))
-    ]
+    handles = Spans(span for record, _, span in talk.reading.labels if record.group == "games")
+    return [match for match in _MOVE.finditer(talk.text) if not handles.overlap(Span(*match.span()))]
 
 
 def move_numbers(talk: Talk) -> Judged:

@@ -1,6 +1,8 @@
 """A coach's text, and which position each part of it is about."""
 
+from bisect import bisect_left, insort
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from holdwater._results import Finding
@@ -22,8 +24,8 @@ class Talk:
         self.reading = reading
         self.positions = [record for record in reading.records if record.group == "positions"]
         self.text = blanked(reading.prose, (span for _, span in reading.links)).translate(FIGURINES)
-        self.anchors: dict[int, list[Record]] = {}
-        """From where a board or a move number stands to the positions that it may show."""
+        self._anchors: list[tuple[int, list[Record]]] = []
+        """Where each board or move number stands, in order, with the positions that it may show."""
         for tag in reading.tags:
             shown = [
                 p
@@ -34,13 +36,13 @@ class Talk:
 
     def anchor(self, span: Span, positions: list[Record]) -> None:
         if positions:
-            self.anchors[span.start] = positions
+            insort(self._anchors, (span.start, positions), key=itemgetter(0))
 
     def discussed(self, span: Span) -> list[Record]:
         """The positions that the nearest board or move number on either side shows."""
-        before = max((start for start in self.anchors if start < span.start), default=-1)
-        after = min((start for start in self.anchors if start >= span.start), default=-1)
-        return [*self.anchors.get(before, ()), *self.anchors.get(after, ())] or self.positions
+        after = bisect_left(self._anchors, span.start, key=itemgetter(0))
+        nearest = self._anchors[max(0, after - 1) : after + 1]
+        return [position for _, positions in nearest for position in positions] or self.positions
 
     def values(self) -> Iterator[tuple[Sentence, Value, Span]]:
         """Those that no rule has judged yet."""

@@ -13,7 +13,7 @@ from holdwater._text.context import Index
 from holdwater._text.documents import Document
 from holdwater._text.markdown import blanked, thoughts
 from holdwater._text.response import Analysis, Sentence
-from holdwater._text.span import Span
+from holdwater._text.span import Span, Spans
 from holdwater._text.tokens import Tokens
 from holdwater.grounding._facts import Fact, Facts
 from holdwater.grounding._paths import joined, values_at
@@ -174,7 +174,11 @@ class Reading:
         return self.text.lower()
 
     def is_in_a_label(self, span: Span) -> bool:
-        return any(own.start <= span.start and span.end <= own.end for _, _, own in self.labels)
+        return self._label_spans.hold(span)
+
+    @lazy
+    def _label_spans(self) -> Spans:
+        return Spans(span for _, _, span in self.labels)
 
     def may_repeat_question(self, sentence: Sentence) -> bool:
         """ "There is no order 77" may repeat the user's figure; "order 77 has shipped" may not."""
