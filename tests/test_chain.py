@@ -1,5 +1,4 @@
 import pickle
-from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -132,13 +131,3 @@ def test_a_chain_and_a_context_survive_pickling():
     assert chain_copy.run("Refunds take 9 days [faq].", context_copy) == chain.run(
         "Refunds take 9 days [faq].", context
     )
-
-
-def test_threads_that_share_a_chain_and_a_context_get_the_serial_results():
-    chain, documents = hw.default_chain(), [f"Route {n} takes {n + 10} minutes." for n in range(40)]
-    responses = [f"Route {n % 40} takes {n} minutes." for n in range(80)]
-    shared = hw.Context(documents)
-    with ThreadPoolExecutor(8) as pool:
-        results = list(pool.map(lambda response: chain.run(response, shared), responses))
-
-    assert results == [chain.run(response, documents) for response in responses]

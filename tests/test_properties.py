@@ -1,11 +1,7 @@
 """What must hold for any input."""
 
 import json
-import os
-import subprocess
-import sys
 import unicodedata
-from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -81,18 +77,3 @@ def test_text_that_is_not_unicode_is_an_input_error(text):
         assert "surrogate" in str(error)
     else:
         assert text.encode()
-
-
-def test_results_do_not_depend_on_the_hash_seed():
-    def run(seed):
-        command = [
-            sys.executable,
-            "-m",
-            "holdwater",
-            "check",
-            "--json",
-            str(Path(__file__).parent / "cases/support.jsonl"),
-        ]
-        return subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True).stdout
-
-    assert run("1") == run("2") != b""

@@ -12,6 +12,7 @@ from holdwater._text.span import Span
 from holdwater.answering._streaming.cutting import Piece
 
 _RECENT_CHARS = 1000
+_RECENT_PIECES = 16
 _MOST_LEAD_INS = 4
 _FENCE = Piece("~" * 60 + "\n", [(0, 0)])
 _WHOLE = Span(0, 0)
@@ -67,7 +68,7 @@ class Window:
             return
         self._pieces.append(piece)
         *starts, end = accumulate((len(item.text) for item in self._pieces), initial=0)
-        first = bisect_right(starts, end - _RECENT_CHARS) - 1
+        first = max(bisect_right(starts, end - _RECENT_CHARS) - 1, len(starts) - _RECENT_PIECES)
         if first <= 0:
             return
         found = blocks("".join(item.text for item in self._pieces))
