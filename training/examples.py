@@ -11,7 +11,7 @@ from holdwater._evidence import check_sources
 from holdwater._evidence.doubts import Doubt
 from holdwater._evidence.examination import examine
 from holdwater._evidence.judge import Pair
-from holdwater._evidence.premises import claim_of, premise_of, text_of, windows_of
+from holdwater._evidence.premises import pairs_of
 from holdwater._evidence.suspects import WORD_FEATURES
 from holdwater._text.context import Index
 from holdwater._text.response import Analysis
@@ -76,13 +76,11 @@ def example(row: Row) -> Example:
         sentence = examined.alignment.sentence
         found.errors.extend(sentence.span_of(d.first, d.last) for d in examined.doubts if d.is_certain)
         if is_judged(row) and sentence.claims and not any(doubt.is_certain for doubt in examined.doubts):
-            claim = claim_of(sentence)
+            pairs = pairs_of(examined.alignment)
             if examined.alignment.is_comparable:
-                found.pairs[sentence.span.start] = premise_of(examined.alignment), claim
+                found.pairs[sentence.span.start] = pairs[0]
             else:
-                found.foreign.append(
-                    (sentence.span, [(text_of(w), claim) for w in windows_of(examined.alignment).windows])
-                )
+                found.foreign.append((sentence.span, pairs))
         for measured in examined.clauses:
             doubts = [doubt._replace(source=None) for doubt in examined.doubts_in(measured)]
             spans = [sentence.span_of(doubt.first, doubt.last) for doubt in doubts]

@@ -98,7 +98,7 @@ class ValidatorChain:
         """Check a response. `context` is a list of documents, one document, a `Context`, or `None`."""
         settings = self.settings
         sources = Context(context, settings=settings)
-        output = checked_text(response, "response", settings.max_response_chars, "max_response_chars")
+        output = checked_text(response, "response", settings)
         visible = visible_span(self, output)
         analysed = Analysis(
             visible.of(output),

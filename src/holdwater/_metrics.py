@@ -8,7 +8,7 @@ from itertools import accumulate
 from math import inf
 from typing import Any, TypeAlias
 
-from holdwater._errors import InputError
+from holdwater._errors import InputError, checked_count
 from holdwater._results import CODES, ValidationResult
 
 Counts: TypeAlias = Counter[Any]
@@ -77,8 +77,7 @@ class ValidationMetrics:
         """Count a result; and, if you give them, the time, the retries and the fallback that went with it."""
         if not isinstance(result, ValidationResult):
             raise InputError(f"result must be a ValidationResult, not {type(result).__name__}")
-        if type(retries) is not int or retries < 0:
-            raise InputError(f"retries must be a whole number from 0, not {retries!r}")
+        checked_count(retries, "retries", least=0)
         counts = _counts_of(result)
         counts.update({"retries_total": retries, "fallbacks_total": int(used_fallback)})
         counts.update(

@@ -11,30 +11,12 @@ from holdwater._text.span import Span
 T = TypeVar("T")
 Verdict = Literal["supported", "contradicted", "unsupported", "unchecked"]
 CODES = frozenset(
-    {
-        *("unsupported", "contradicts_source", "unchecked", "arithmetic", "incomplete", "validator_error"),
-        *(
-            "citation_unknown",
-            "citation_mismatch",
-            "citation_missing",
-            "contradiction",
-            "possible_contradiction",
-        ),
-        *("unverified_reference", "unverified_concept", "disclaimed_detail"),
-        *(
-            f"grounding_{rule}"
-            for rule in (
-                "format",
-                "schema",
-                "unknown_record",
-                "value",
-                "reference",
-                "text",
-                "missing",
-                "limit",
-            )
-        ),
-    }
+    """
+    unsupported contradicts_source unchecked citation_unknown citation_mismatch citation_missing
+    arithmetic contradiction possible_contradiction unverified_reference unverified_concept disclaimed_detail
+    grounding_format grounding_schema grounding_unknown_record grounding_value grounding_reference
+    grounding_text grounding_missing grounding_limit incomplete validator_error
+    """.split()
 )
 """Those that our own checks give."""
 

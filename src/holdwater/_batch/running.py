@@ -12,7 +12,7 @@ from holdwater._batch.progress import with_progress
 from holdwater._batch.rows import Job, jobs
 from holdwater._chain import Link, ValidatorChain
 from holdwater._defaults import as_chain
-from holdwater._errors import InputError
+from holdwater._errors import InputError, checked_count
 from holdwater._results import ValidationResult
 from holdwater._views.html import as_html, boxed, plain
 
@@ -70,8 +70,7 @@ def outcomes(
     workers: int,
     executor: Executor | None = None,
 ) -> Iterator[tuple[K, Outcome]]:
-    if type(workers) is not int or workers < 1:
-        raise InputError(f"workers must be a whole number from 1, not {workers!r}")
+    checked_count(workers, "workers")
     if executor is not None:
         if not hasattr(executor, "submit"):
             raise InputError(f"executor must be a concurrent.futures executor, not {type(executor).__name__}")

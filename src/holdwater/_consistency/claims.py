@@ -17,11 +17,7 @@ def claim_sentences(response: Analysis) -> list[Sentence]:
 
 def as_claim(response: Analysis, sentence: Sentence) -> Claim:
     members = list(groups_with(response.settings.exclusive_names).members(sentence))
-    codes = (
-        [(i, i + 1) for i, kind in enumerate(sentence.kinds) if kind == "code"]
-        if "code" in sentence.kinds
-        else []
-    )
+    codes = [(i, i + 1) for i in sentence.of_kind("code")]
     grouped = [(member.first, member.last) for member in members]
     others = [
         name for name in (*proper_names(sentence), *codes) if not any(a <= name[0] < b for a, b in grouped)

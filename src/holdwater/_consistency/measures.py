@@ -72,7 +72,7 @@ def _identity(statement: Statement, verb: int) -> Iterator[Slot]:
     name = next((name for name in statement.names if name[0] == start), None)
     if (is_definite or is_owned) and name and not sentence.has("successive", statement.first, verb):
         last = sentence.clause_at(start).last
-        if all(sentence.capitals[i] or not sentence.is_content[i] for i in range(name[1], last)):
+        if sentence.is_in_title_case(range(name[1], last)):
             yield _slot(statement, "identity", name, frozenset())
 
 

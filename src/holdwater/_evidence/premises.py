@@ -6,6 +6,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from holdwater._evidence.alignment import Alignment
+from holdwater._evidence.judge import Pair
 from holdwater._text.context import Index
 from holdwater._text.passage import Passage
 from holdwater._text.sources import FieldSource, Source
@@ -46,6 +47,14 @@ def premise_of(alignment: Alignment) -> str:
     only_asked = (sentence.content & alignment.asked) - alignment.context.terms
     asked = [p for p in alignment.response.asked if only_asked & p.content][:2]
     return " ".join([*map(_text, asked), text_of(passages)])
+
+
+def pairs_of(alignment: Alignment) -> list[Pair]:
+    """What a judge reads for a sentence: one pair, or one for each window if it is in another language."""
+    premises = (
+        [premise_of(alignment)] if alignment.is_comparable else map(text_of, windows_of(alignment).windows)
+    )
+    return [(premise, claim_of(alignment.sentence)) for premise in premises]
 
 
 class Windows(NamedTuple):

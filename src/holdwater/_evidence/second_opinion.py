@@ -2,7 +2,7 @@
 
 from holdwater._evidence.faults import Fault, Scored, fault_of
 from holdwater._evidence.judge import Judge, Opinion, Pair, opinions
-from holdwater._evidence.premises import Windows, claim_of, premise_of, text_of, windows_of
+from holdwater._evidence.premises import pairs_of, windows_of
 from holdwater._evidence.scorer import LIKELIEST, Scorer
 from holdwater._evidence.trees import sigmoid
 from holdwater._evidence.weighing import Clauses, foreign_row, is_in_doubt, judged_rows, reassessed
@@ -13,26 +13,19 @@ _LIKELY = 0.5
 
 def reconsidered(sentences: list[Scored], judge: Judge, scorer: Scorer) -> list[Scored]:
     pairs: dict[int, list[Pair]] = {}
-    foreign: dict[int, Windows] = {}
     for number, scored in enumerate(sentences):
         alignment = scored.examined.alignment
-        if scored.is_settled or not alignment.sentence.claims:
-            continue
-        if not alignment.is_comparable:
-            foreign[number] = windows_of(alignment)
-            pairs[number] = [
-                (text_of(window), claim_of(alignment.sentence)) for window in foreign[number].windows
-            ]
-        elif is_in_doubt(_clauses(scored), len(sentences)):
-            pairs[number] = [(premise_of(alignment), claim_of(alignment.sentence))]
+        is_open = alignment.sentence.claims and not scored.is_settled
+        if is_open and (not alignment.is_comparable or is_in_doubt(_clauses(scored), len(sentences))):
+            pairs[number] = pairs_of(alignment)
     heard = opinions(judge, (pair for asked in pairs.values() for pair in asked))
     found = list(sentences)
     for number, asked in pairs.items():
         scored, own = sentences[number], [heard[pair] for pair in asked]
-        if number in foreign:
-            found[number] = _foreign(scored, foreign[number], own, scorer)
-        else:
+        if scored.examined.alignment.is_comparable:
             found[number] = _weighed(scored, own[0], scorer)
+        else:
+            found[number] = _foreign(scored, own, scorer)
     return found
 
 
@@ -51,8 +44,9 @@ def _weighed(scored: Scored, opinion: Opinion, scorer: Scorer) -> Scored:
     return scored._replace(faults=faults)
 
 
-def _foreign(scored: Scored, read: Windows, own: list[Opinion], scorer: Scorer) -> Scored:
+def _foreign(scored: Scored, own: list[Opinion], scorer: Scorer) -> Scored:
     """If only a part of the sources was read, a sentence that it does not back stays unchecked."""
+    read = windows_of(scored.examined.alignment)
     risk = min(LIKELIEST, round(sigmoid(scorer.with_judge["foreign"].predict(foreign_row(own))), 4))
     is_backed = max(opinion.entailment for opinion in own) >= _LIKELY
     if not (is_backed or read.is_everything):

@@ -8,6 +8,7 @@ from holdwater._evidence.scorer import CERTAIN, Scale
 from holdwater._results import Evidence, Finding, Verdict
 from holdwater._settings import Settings, Severity
 from holdwater._text.response import Sentence
+from holdwater._text.shortening import shortened
 
 _MOST_EVIDENCE = 3
 _LONGEST_QUOTED = 120
@@ -90,4 +91,4 @@ def _finding(alignment: Alignment, fault: Fault, severity: Severity) -> Finding:
 
 
 def _short(words: str) -> str:
-    return words if len(words) <= _LONGEST_QUOTED else f"{words[:_LONGEST_QUOTED]}…"
+    return shortened(words, _LONGEST_QUOTED)

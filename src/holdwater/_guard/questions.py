@@ -29,7 +29,7 @@ def classify_question(question: str) -> Classification:
 
 
 def read_question(question: str) -> Analysis:
-    return Analysis(checked_text(question, "question", DEFAULTS.max_response_chars, "max_response_chars"))
+    return Analysis(checked_text(question, "question", DEFAULTS))
 
 
 def classified(question: Analysis) -> Classification:

@@ -81,11 +81,9 @@ def _identifiers(response: Analysis, context: Index) -> Iterator[Span]:
 
 def _in_sentences(response: Analysis, context: Index) -> Iterator[Span]:
     for sentence in response.sentences:
-        for index, kind in enumerate(sentence.kinds) if "link" in sentence.kinds else ():
+        for index in sentence.of_kind("link"):
             link = sentence.stems[index]
-            is_address = (
-                kind == "link" and "@" not in link and not (_IDENTIFIER.search(link) or _LOCAL.match(link))
-            )
+            is_address = "@" not in link and not (_IDENTIFIER.search(link) or _LOCAL.match(link))
             is_held = link in response.asked_terms or is_backed_link(link, context.links)
             if is_address and index not in sentence.code and not is_held:
                 yield sentence.span_of(index, index + 1)
@@ -157,7 +155,7 @@ def _quotations(response: Analysis, context: Index) -> Iterator[Span]:
 
 def _is_attributed(sentence: Sentence, words: range) -> bool:
     """To someone named, and not as a title."""
-    is_title = all(sentence.capitals[i] or not sentence.is_content[i] for i in words)
+    is_title = sentence.is_in_title_case(words)
     has_speaker = any(first not in words for first, _ in proper_names(sentence))
     is_reported = sentence.has("reporting", 0, words.start) or sentence.has("reporting", words.stop)
     return has_speaker and is_reported and not is_title

@@ -18,24 +18,7 @@ _LONGEST = 30
 _MISSPELLED_AMONG = 30_000
 _COMMON_SYLLABLES = 4000
 _TELEX = re.compile(r"(?<=[aeiouy])[wfjsrx]|[fjsrx]$|(?<=([daeo]))\1")
-_ENDINGS = (
-    "s",
-    "es",
-    "ed",
-    "ing",
-    "ian",
-    "ic",
-    "al",
-    "ly",
-    "ism",
-    "ist",
-    "ness",
-    "less",
-    "able",
-    "er",
-    "ers",
-    "ists",
-)
+_ENDINGS = "s es ed ing ian ic al ly ism ist ness less able er ers ists".split()
 _PREFIXES = ("un", "non", "re", "de", "sub", "pre", "anti", "over", "under", "multi", "inter", "micro")
 
 

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, NamedTuple, cast
 
 import regex
@@ -12,7 +12,7 @@ from holdwater._lang.files import entry
 from holdwater._lang.phrases import Phrases, listed
 from holdwater._lang.spelling import fold
 from holdwater._lang.thesaurus import Thesaurus
-from holdwater._lazy import lazy_pattern
+from holdwater._lazy import lazy, lazy_pattern
 
 _ACCENTED = lazy_pattern(r"\w*[^\x00-\x7f]\w*")
 
@@ -115,19 +115,19 @@ class Language:
         stem: str = self._stemmers.stem(key)
         return stem
 
-    @cached_property
+    @lazy
     def _irregular(self) -> dict[str, str]:
         return {form: forms.split()[0] for forms in self.words("irregular") for form in forms.split()}
 
-    @cached_property
+    @lazy
     def _respellings(self) -> list[tuple[regex.Pattern[str], str]]:
         return [(lazy_pattern(old), new) for old, new in self.section("respellings").items()]
 
-    @cached_property
+    @lazy
     def _any_respelling(self) -> re.Pattern[str]:
         return re.compile("|".join(self.section("respellings")))
 
-    @cached_property
+    @lazy
     def units(self) -> Phrases[tuple[Unit, ...]]:
         """A spelling can name several units: a pound is a mass and a currency."""
         meanings: dict[str, tuple[Unit, ...]] = {}
@@ -137,7 +137,7 @@ class Language:
                 meanings[phrase] = (*meanings.get(phrase, ()), Unit(name, kind, float(size)))
         return Phrases(meanings.items())
 
-    @cached_property
+    @lazy
     def related(self) -> Thesaurus:
         """The listed synonyms and opposites of each term."""
         glosses = (
@@ -147,7 +147,7 @@ class Language:
         )
         return Thesaurus(entry(self.code, "synonyms") or "", self._term, glosses)
 
-    @cached_property
+    @lazy
     def _compatible(self) -> frozenset[str]:
         return frozenset(map(self._term, self.words("compatible_opposites")))
 

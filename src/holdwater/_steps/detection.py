@@ -39,7 +39,7 @@ class StepDetector:
         self.settings = checked_settings(settings)
 
     def detect_steps(self, response: str) -> list[Step]:
-        text = checked_text(response, "response", self.settings.max_response_chars, "max_response_chars")
+        text = checked_text(response, "response", self.settings)
         return steps_of(text, layout(text))
 
     def is_multi_step(self, response: str) -> bool:

@@ -6,12 +6,11 @@ from functools import lru_cache
 from math import log
 from typing import Any
 
-from holdwater._errors import InputError
 from holdwater._lang import Language, unaccented
 from holdwater._lazy import lazy
 from holdwater._settings import Settings, checked_settings
 from holdwater._text.citations import Citation
-from holdwater._text.documents import Document, as_text_document, too_deep
+from holdwater._text.documents import Document, as_text_document, too_deep, too_long
 from holdwater._text.records import TooDeepError
 from holdwater._text.sources import FieldSource, Place, Source, read_document
 from holdwater._text.values import Value, ValueSearch
@@ -181,13 +180,7 @@ class Index:
     @lazy
     def links(self) -> Sequence[str]:
         """Every URL and email address, sorted."""
-        return sorted(
-            s
-            for p in self.passages
-            if "link" in p.kinds
-            for s, kind in zip(p.stems, p.kinds, strict=True)
-            if kind == "link"
-        )
+        return sorted(passage.stems[i] for passage in self.passages for i in passage.of_kind("link"))
 
     @lazy
     def flags_by_stem(self) -> dict[str, list[FieldSource]]:
@@ -218,8 +211,5 @@ def _checked(documents: object, settings: Settings) -> tuple[Document, ...]:
         checked.append(as_text_document(given, f"context[{index}]", settings))
         size += len(checked[-1].content)
         if size > settings.max_context_chars:
-            raise InputError(
-                f"context is longer than the limit of {settings.max_context_chars:,} characters "
-                "(Settings.max_context_chars)"
-            )
+            raise too_long("context", settings)
     return tuple(checked)

@@ -27,8 +27,9 @@ class Document:
     citable: bool = True
 
 
-def checked_text(text: object, argument: str, limit: int, setting: str) -> str:
-    """The argument as a string, or `InputError`."""
+def checked_text(text: object, argument: str, settings: Settings, setting: str = "max_response_chars") -> str:
+    """The argument as a string within the limit that `setting` names, or `InputError`."""
+    limit = getattr(settings, setting)
     if not isinstance(text, str):
         raise InputError(f"{argument} must be a string, not {type(text).__name__}")
     if len(text) > limit:
@@ -52,13 +53,11 @@ def as_text_document(given: object, argument: str, settings: Settings) -> Docume
         given = Document(given, own_id if isinstance(own_id, str | int) else None)  # type: ignore[arg-type]
     if not isinstance(given.id, str | int | None):
         raise InputError(f"{argument}.id must be a string, not {type(given.id).__name__}")
-    text = checked_text(
-        _text_of(given.content, argument, settings), argument, settings.max_context_chars, "max_context_chars"
-    )
+    text = checked_text(_text_of(given.content, argument, settings), argument, settings, "max_context_chars")
     given_id = (
         None
         if given.id is None
-        else checked_text(str(given.id), f"{argument}.id", settings.max_context_chars, "max_context_chars")
+        else checked_text(str(given.id), f"{argument}.id", settings, "max_context_chars")
     )
     return Document(text, given_id, bool(given.citable))
 
@@ -92,11 +91,7 @@ class _Plain:
         # Shared parts can make a small structure stand for a huge one, so the size is counted as it grows.
         self._room -= len(item) if isinstance(item, str) else 1
         if self._room < 0:
-            limit = self._settings.max_context_chars
-            raise InputError(
-                f"{self._argument} is longer than the limit of {limit:,} characters "
-                "(Settings.max_context_chars)"
-            )
+            raise too_long(self._argument, self._settings)
         is_row = hasattr(item, "keys") and not isinstance(item, Mapping | type)  # such as sqlite3.Row
         if isinstance(item, BaseModel) or is_row:
             item = dict(item)  # type: ignore[call-overload]
@@ -130,4 +125,11 @@ class _Plain:
 def too_deep(argument: str, settings: Settings, or_else: str = "") -> InputError:
     return InputError(
         f"{argument} is nested more than {settings.max_json_depth} deep (Settings.max_json_depth){or_else}"
+    )
+
+
+def too_long(argument: str, settings: Settings) -> InputError:
+    limit = settings.max_context_chars
+    return InputError(
+        f"{argument} is longer than the limit of {limit:,} characters (Settings.max_context_chars)"
     )

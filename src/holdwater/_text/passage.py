@@ -37,9 +37,13 @@ class Passage(Tokens):
     def values(self) -> tuple[Value, ...]:
         return read_values(self)
 
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.values) > _CROWDED
+
     def values_like(self, value: Value) -> Sequence[Value]:
         """Its values; or, if it is crowded with them, those that may agree with this one."""
-        if len(self.values) <= _CROWDED:
+        if not self.is_crowded:
             return self.values
         return [self.values[position] for position in sorted(self._search.like(value, _NEAREST_VALUES))]
 

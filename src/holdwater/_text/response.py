@@ -77,13 +77,10 @@ class Analysis:
         output: str | None = None,
     ) -> None:
         self.settings = settings = checked_settings(settings)
-        limit = settings.max_response_chars
-        self.text = checked_text(text, "response", limit, "max_response_chars")
+        self.text = checked_text(text, "response", settings)
         self.output = self.text if output is None else output
         """All that the model wrote. In a chain with a grounding spec, `text` is only its visible block."""
-        self.question = (
-            None if question is None else checked_text(question, "question", limit, "max_response_chars")
-        )
+        self.question = None if question is None else checked_text(question, "question", settings)
         self.layout = layout(self.text)
         self.citations = tuple(find_citations(self.layout, document_ids))
         self.prose = without_inline_markup(blanked(self.layout.visible, (c.span for c in self.citations)))
@@ -185,7 +182,10 @@ class Analysis:
             ) and (start < 13 or "\n" in self.prose[start - 13 : start])
             following = self._starts[index + 1] if index + 1 < len(self._starts) else None
             if index < 0 or (
-                opens_line and following is not None and self.prose.find("\n", end, following) < 0
+                opens_line
+                and start >= self.sentences[index].span.end
+                and following is not None
+                and self.prose.find("\n", end, following) < 0
             ):
                 index += 1
                 if (citation.numbers, citation.ids) in seen or seen.issuperset(citation.numbers or [None]):

@@ -1,5 +1,6 @@
 """A stretch of text as a row of words."""
 
+from collections.abc import Iterable
 from itertools import compress
 from operator import add
 
@@ -50,6 +51,12 @@ class Tokens:
 
     def kind(self, index: int) -> Kind | None:
         return self.kinds[index] if 0 <= index < len(self.kinds) else None
+
+    def of_kind(self, kind: Kind) -> list[int]:
+        return [index for index, own in enumerate(self.kinds) if own == kind] if kind in self.kinds else []
+
+    def is_in_title_case(self, indexes: Iterable[int]) -> bool:
+        return all(self.capitals[index] or not self.is_content[index] for index in indexes)
 
     def touches(self, index: int) -> bool:
         """Whether a word follows the one before it without a space."""

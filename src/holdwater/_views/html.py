@@ -12,6 +12,7 @@ from html import escape
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from holdwater._text.shortening import shortened
 from holdwater._views.terminal import overview, printable, source_name, touched
 
 if TYPE_CHECKING:
@@ -116,7 +117,7 @@ def _finding(finding: Finding) -> str:
 
 
 def _evidence(evidence: Evidence) -> str:
-    text = evidence.text[:_LONGEST_EVIDENCE] + "…" * (len(evidence.text) > _LONGEST_EVIDENCE)
+    text = shortened(evidence.text, _LONGEST_EVIDENCE)
     return f'<div style="opacity:.8"><i>{plain(source_name(evidence))}:</i> {plain(text)}</div>'
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from holdwater._lazy import lazy_pattern
+from holdwater._text.shortening import shortened
 
 if TYPE_CHECKING:
     from holdwater._results import Evidence, Finding, StepScore, ValidationResult
@@ -81,22 +82,18 @@ def _marked(result: ValidationResult, finding: Finding, colour: bool) -> Iterato
             printable, (sentence.text[:start], sentence.text[start:end], sentence.text[end:])
         )
         before = before if len(before) <= _MARGIN else f"…{before[-_MARGIN:]}"
-        words = _shortened(words, _LONGEST)
-        yield f"    {before}{_painted(words, finding.severity, colour)}{_shortened(after, _MARGIN)}"
+        words = shortened(words, _LONGEST)
+        yield f"    {before}{_painted(words, finding.severity, colour)}{shortened(after, _MARGIN)}"
         yield f"    {' ' * _width(before)}{_painted('^' * _width(words), finding.severity, colour)}"
 
 
 def _quoted(evidence: Evidence) -> str:
-    return f"    {source_name(evidence)}: {_shortened(printable(evidence.text), _LONGEST)}"
+    return f"    {source_name(evidence)}: {shortened(printable(evidence.text), _LONGEST)}"
 
 
 def source_name(evidence: Evidence) -> str:
     name = evidence.document or f"context[{evidence.index}]"
     return f"source {name}" + (f" ({printable(evidence.document_id)})" if evidence.document_id else "")
-
-
-def _shortened(text: str, longest: int) -> str:
-    return text if len(text) <= longest else f"{text[:longest]}…"
 
 
 def _width(text: str) -> int:

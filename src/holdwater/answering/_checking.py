@@ -38,11 +38,7 @@ class Checking:
         self.bound = next((link for link in framings(self.chain) if isinstance(link, Bound)), None)
         self.settings = settings = self.chain.settings
         self.context = index_of(context, settings)
-        limit = settings.max_response_chars
-        self.question = (
-            checked_text("" if question is None else question, "question", limit, "max_response_chars")
-            or None
-        )
+        self.question = checked_text("" if question is None else question, "question", settings) or None
 
     def language(self, output: str = "") -> Language:
         """The user's. Sources are often pasted ahead of the question, so its last line is heard first."""
@@ -80,9 +76,3 @@ class Checking:
         own, language = self.bound.spec.fallback if self.bound else None, self.language(output)
         text = own.get(language.code) if isinstance(own, Mapping) else own
         return language.message("fallback") if text is None else text
-
-
-def checked_retries(retries: int) -> int:
-    if type(retries) is not int or retries < 0:
-        raise InputError(f"retries must be a whole number from 0, not {retries!r}")
-    return retries

@@ -4,6 +4,7 @@ import json
 
 from holdwater._lang import Language
 from holdwater._results import Finding, ValidationResult
+from holdwater._text.shortening import shortened
 from holdwater._views import printable
 
 _MOST_LISTED = 30
@@ -30,4 +31,4 @@ def _line(finding: Finding, result: ValidationResult, language: Language) -> str
 
 
 def _quoted(text: str) -> str:
-    return json.dumps(text[:_LONGEST_QUOTED] + "…" * (len(text) > _LONGEST_QUOTED), ensure_ascii=False)
+    return json.dumps(shortened(text, _LONGEST_QUOTED), ensure_ascii=False)

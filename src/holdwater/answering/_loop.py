@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from holdwater._chain import Link, ValidatorChain
-from holdwater._errors import InputError
+from holdwater._errors import InputError, checked_count
 from holdwater._results import Frozen, ValidationResult
 from holdwater._settings import DEFAULTS
 from holdwater._text.markdown import without_thoughts
-from holdwater.answering._checking import Checking, checked_retries
+from holdwater.answering._checking import Checking
 from holdwater.answering._feedback import feedback
 from holdwater.answering._models import (
     AnyModel,
@@ -90,7 +90,7 @@ class _Loop:
             raise InputError(f"fallback must be a string or a function, not {type(fallback).__name__}")
         self.messages, self.retries, self.fallback = (
             checked_messages(messages),
-            checked_retries(retries),
+            checked_count(retries, "retries", least=0),
             fallback,
         )
         if question is None:

@@ -36,7 +36,7 @@ class Reply(NamedTuple):
     def usable(self, settings: Settings) -> str:
         """The text without think blocks; nothing if it is cut off or cannot be checked."""
         try:
-            checked_text(self.text, "reply", settings.max_response_chars, "max_response_chars")
+            checked_text(self.text, "reply", settings)
         except InputError:
             return ""
         return "" if self.is_cut_off else without_thoughts(self.text)

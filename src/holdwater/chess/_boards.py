@@ -15,9 +15,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 
 def to_html(response: str, *, size: int = 320) -> str:
     """A fragment in which each `[BOARD:fen]` is an SVG, seen from the side to move. All else stays text."""
-    parts = _BOARD.split(
-        checked_text(response, "response", DEFAULTS.max_response_chars, "max_response_chars")
-    )
+    parts = _BOARD.split(checked_text(response, "response", DEFAULTS))
     return "\n".join(
         filter(None, (_board(part, size) if n % 2 else _text(part) for n, part in enumerate(parts)))
     )

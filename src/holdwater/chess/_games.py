@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from holdwater._errors import InputError
+from holdwater._errors import InputError, checked_count
 from holdwater._extras import needs
 from holdwater._files.lines import NOT_UTF8, read_lines
 from holdwater.chess._analysis import Analyst
@@ -51,7 +51,7 @@ def facts_from_pgn(
     A game with `%eval` comments is read from those. Any other is analysed by Stockfish, to `depth`.
     """
     games = _games(_text(pgn, "pgn"))
-    return _facts(games, player, Analyst(stockfish, _count(depth, "depth")), least_loss_cp, per_game)
+    return _facts(games, player, Analyst(stockfish, checked_count(depth, "depth")), least_loss_cp, per_game)
 
 
 def facts_from_chesscom(
@@ -74,13 +74,7 @@ def facts_from_chesscom(
         said = f": {data['message']}" if isinstance(data, Mapping) and "message" in data else ""
         raise InputError(f'archive must hold a list of games under "games"{said}')
     games = (game for number, entry in enumerate(entries, 1) for game in _archived(number, entry))
-    return _facts(games, player, Analyst(stockfish, _count(depth, "depth")), least_loss_cp, per_game)
-
-
-def _count(value: object, argument: str) -> int:
-    if type(value) is not int or value < 1:
-        raise InputError(f"{argument} must be a whole number from 1, not {value!r}")
-    return value
+    return _facts(games, player, Analyst(stockfish, checked_count(depth, "depth")), least_loss_cp, per_game)
 
 
 def _text(given: object, argument: str) -> str:
@@ -145,7 +139,7 @@ def _facts(
 ) -> dict[str, list[Fact]]:
     if not isinstance(player, str):
         raise InputError(f"player must be a string, not {type(player).__name__}")
-    _count(least_loss, "least_loss_cp"), _count(per_game, "per_game")
+    checked_count(least_loss, "least_loss_cp"), checked_count(per_game, "per_game")
     summaries: dict[str, Fact] = {}
     positions: list[Fact] = []
     players: dict[str, None] = {}

@@ -79,23 +79,11 @@ OPPONENT = regex.compile(
     r"|vs\.?|versus|against|với|gặp|đối thủ)"
     r" [*_@]*(?P<name>[^\W_][\w-]*[^\W_])"
 )
-NAMES = (
-    *(
-        "White",
-        "Black",
-        "King",
-        "Queen",
-        "Rook",
-        "Bishop",
-        "Knight",
-        "Pawn",
-        "Kingside",
-        "Queenside",
-        "Move",
-        "Game",
-    ),
-    *("Engine", "Stockfish", "Grandmaster", "FEN", "PGN", "Elo", "eval", "CP"),
-    *("Trắng", "Đen", "Vua", "Hậu", "Xe", "Tượng", "Mã", "Tốt"),
+NAMES = tuple(
+    """
+    White Black King Queen Rook Bishop Knight Pawn Kingside Queenside Move Game
+    Engine Stockfish Grandmaster FEN PGN Elo eval CP Trắng Đen Vua Hậu Xe Tượng Mã Tốt
+    """.split()
 )
 INSTRUCTIONS = """\
 You are a friendly chess coach. Answer from the player's own games, never with general advice alone: name \

@@ -44,8 +44,8 @@ class Blocks:
 
 def parse_blocks(output: str, *, settings: Settings | None = None) -> Blocks:
     """The `[RESPONSE]` text and the `[GROUNDING]` object. Raises `BlockError` with the cause."""
-    limit = checked_settings(settings).max_response_chars
-    scanner = _Scanner(checked_text(output, "output", limit, "max_response_chars"))
+    settings = checked_settings(settings)
+    scanner = _Scanner(checked_text(output, "output", settings), settings.max_json_depth)
     scanner.scan()
     texts = [without_thoughts(span.of(output)) for span in scanner.responses]
     if not texts:
@@ -65,8 +65,8 @@ def parse_blocks(output: str, *, settings: Settings | None = None) -> Blocks:
 class _Scanner:
     """Goes through the output once. Markers in thoughts, in code and in JSON strings are only content."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, deepest: int) -> None:
+        self.text, self._deepest = text, deepest
         self.responses: list[Span] = []
         self.groundings: list[dict[str, Any]] = []
         self.thinks = False
@@ -138,7 +138,7 @@ class _Scanner:
                 raise BlockError("the [GROUNDING] block is not a JSON object")
             start: int | None = opening.start("object")
             while start is not None:
-                grounding, position = read_object(self.text, start)
+                grounding, position = read_object(self.text, start, self._deepest)
                 self.groundings.append(grounding)
                 if position > limit:  # it was inside one of the object's strings
                     limit = self._next_marker(position)

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from holdwater._lang import Language
 from holdwater._results import Finding
+from holdwater._text.shortening import shortened
 from holdwater.grounding._facts import Fact, Facts
 from holdwater.grounding._paths import joined, values_at
 from holdwater.grounding._rules import Rules
@@ -117,8 +118,7 @@ class Comparison:
 
 
 def shown(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+    return shortened(json.dumps(value, ensure_ascii=False), _LONGEST_SHOWN)
 
 
 def _located(data: Any, location: tuple[str | int, ...], *, is_missing: bool) -> tuple[str, Any]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from holdwater._errors import InputError
+from holdwater._errors import InputError, checked_count
 from holdwater.grounding._paths import is_in_schema, joined
 
 NO_DATA = {"no_data": True}
@@ -100,8 +100,8 @@ class Rules:
                 raise InputError(f"{argument} must be a list of strings, not {given!r}")
         if not isinstance(self.follow_up, str | None):
             raise InputError(f"follow_up must be the name of a field, not {self.follow_up!r}")
-        if not (self.max_words is None or (type(self.max_words) is int and self.max_words > 0)):
-            raise InputError(f"max_words must be a whole number from 1, not {self.max_words!r}")
+        if self.max_words is not None:
+            checked_count(self.max_words, "max_words")
 
     def _names(self) -> Iterator[tuple[str, str]]:
         named: dict[str, Iterable[str]] = {

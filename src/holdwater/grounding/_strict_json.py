@@ -7,7 +7,6 @@ from typing import Any, NoReturn
 
 from holdwater._errors import InputError
 
-_DEEPEST = 64
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.?)*+(?:"|\Z)|[{}\[\]]', re.DOTALL)
 _GOES_ON = re.compile(r'\s*+(?:[}]|,\s*+["{]|"[^"\n]{0,200}"\s*+:)').match
 
@@ -18,9 +17,9 @@ class BlockError(InputError):
     __module__ = "holdwater.grounding"
 
 
-def read_object(text: str, start: int) -> tuple[dict[str, Any], int]:
+def read_object(text: str, start: int, deepest: int) -> tuple[dict[str, Any], int]:
     """The object that opens at `start`, and the offset after it."""
-    _check_brackets(text, start)
+    _check_brackets(text, start, deepest)
     decoder = json.JSONDecoder(
         object_pairs_hook=_object, parse_constant=_reject, parse_float=_float, strict=False
     )
@@ -52,12 +51,12 @@ def is_same(one: object, other: object) -> bool:
     return one == other and isinstance(one, bool) == isinstance(other, bool)
 
 
-def _check_brackets(text: str, start: int) -> None:
+def _check_brackets(text: str, start: int, deepest: int) -> None:
     depth = 0
     for token in _STRING_OR_BRACKET.finditer(text, start):
         depth += (token[0] in ("{", "[")) - (token[0] in ("}", "]"))
-        if depth > _DEEPEST:
-            raise BlockError(f"the grounding is nested more than {_DEEPEST} deep")
+        if depth > deepest:
+            raise BlockError(f"the grounding is nested more than {deepest} deep")
         if depth == 0:
             return
     raise BlockError("the grounding is truncated: its JSON object is never closed")

@@ -8,7 +8,7 @@ from functools import lru_cache
 from operator import mul
 from typing import Any
 
-from holdwater._errors import InputError
+from holdwater._errors import InputError, checked_count
 from holdwater._text.documents import Document
 
 __all__ = ["ChromaRetriever"]
@@ -34,8 +34,7 @@ class ChromaRetriever:
             raise InputError(f"collection must be a Chroma collection, not {type(collection).__name__}")
         if inspect.iscoroutinefunction(collection.query):
             raise InputError("collection must not be async; aanswer runs the retriever in a thread")
-        if type(top_k) is not int or top_k < 1:
-            raise InputError(f"top_k must be a whole number from 1, not {top_k!r}")
+        checked_count(top_k, "top_k")
         if not -1 <= min_similarity <= 1:
             raise InputError(f"min_similarity must be a number from -1 to 1, not {min_similarity!r}")
         self._collection, self._top_k, self._min_similarity = collection, top_k, min_similarity

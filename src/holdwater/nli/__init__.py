@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from os import PathLike, fspath
 
-from holdwater._errors import InputError
+from holdwater._errors import InputError, checked_count
 from holdwater._lang import detect
 from holdwater.nli._model import Model
 
@@ -25,8 +25,7 @@ class NliJudge:
     ) -> None:
         if not isinstance(model, str | PathLike | None):
             raise InputError(f"model must be a name or a folder, not {type(model).__name__}")
-        if type(batch_size) is not int or batch_size < 1:
-            raise InputError(f"batch_size must be a whole number from 1, not {batch_size!r}")
+        checked_count(batch_size, "batch_size")
         names = (_ENGLISH, _MULTILINGUAL) if model is None else (fspath(model),)
         self._models = [Model(name, device, batch_size) for name in names]
         if model is not None:

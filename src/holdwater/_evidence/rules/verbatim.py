@@ -20,17 +20,12 @@ _ALTERED = 70
 def link_doubts(alignment: Alignment) -> Iterator[Doubt]:
     """A URL or email address that no source has. It is checked even in an offer of help."""
     sentence, context = alignment.sentence, alignment.context
-    for index, kind in enumerate(sentence.kinds) if "link" in sentence.kinds else ():
+    for index in sentence.of_kind("link"):
         link = sentence.stems[index]
-        if (
-            kind != "link"
-            or index in sentence.code
-            or link in alignment.asked
-            or is_backed_link(link, context.links)
-        ):
+        if index in sentence.code or link in alignment.asked or is_backed_link(link, context.links):
             continue
         position = bisect_left(context.links, link)
-        near = {s for p in alignment.candidates for s, k in zip(p.stems, p.kinds, strict=True) if k == "link"}
+        near = {p.stems[i] for p in alignment.candidates for i in p.of_kind("link")}
         unused = sorted(near.union(context.links[max(0, position - 2) : position + 2]) - sentence.content)
         alike = max(unused, key=partial(likeness, link), default="")
         if likeness(link, alike) < _ALTERED:
@@ -115,7 +110,7 @@ def _misquote(alignment: Alignment, words: list[int], quoted: str, passage: Sour
         or not passage.terms.issuperset(sentence.stems[i] for i in words if sentence.keys[i] not in fillers)
         or any(i in sentence.denied for i in words) != bool(passage.denied)
     )
-    is_title = all(sentence.capitals[i] or not sentence.is_content[i] for i in words)
+    is_title = sentence.is_in_title_case(words)
     around = [i for i in alignment.words if not first <= i < last]
     is_in_its_place = passage is not None and len(around) > 1 and alignment.share_in(around, passage) == 1
     is_altered = score >= (_ALTERED_IN_PLACE if is_in_its_place else _ALTERED)

@@ -12,7 +12,7 @@ from typing import Any
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from holdwater._errors import InputError
+from holdwater._errors import InputError, checked_count
 from holdwater._guard.concepts.entries import Concept, as_concept, read_concepts
 from holdwater._guard.concepts.keys import Key, key_of
 from holdwater._guard.concepts.mentions import names_in
@@ -103,8 +103,7 @@ class KnownConcepts:
 
     def nearest(self, name: str, count: int = 3) -> list[Concept]:
         """Those with a similar name; then those of the same kind, the nearest in time first. May be empty."""
-        if not isinstance(count, int) or count < 0:
-            raise InputError(f"count must be a whole number from 0 up, not {count!r}")
+        checked_count(count, "count", least=0)
         key, alike = key_of(_checked_name(name)), self._alike(name)
         akin = chain.from_iterable(self._by_key.get(key.kind, {}).values()) if key.kind else ()
 

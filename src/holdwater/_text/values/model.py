@@ -81,6 +81,10 @@ class Value(NamedTuple):
         """Whether it can be read as a number with no unit."""
         return self.readings[0].kind in (NUMBER, ORDINAL)
 
+    @property
+    def is_small_count(self) -> bool:
+        return self.is_bare and self.amount <= 10 and self.amount % 1 == 0
+
 
 def in_unit(number: Reading, unit: Unit) -> Reading:
     """A bare number, given a unit."""

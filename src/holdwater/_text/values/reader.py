@@ -22,26 +22,7 @@ from holdwater._text.values.model import (
 
 _TABLES = ("numbers", "ordinals", "months", "named_times", "periods", "repeats")
 _FRACTION_GLYPHS = ("1/2", "1/3", "2/3", "1/4", "3/4", "1/8")
-_NUMERALS = (
-    "ii",
-    "iii",
-    "iv",
-    "vi",
-    "vii",
-    "viii",
-    "ix",
-    "xi",
-    "xii",
-    "xiii",
-    "xiv",
-    "xv",
-    "xvi",
-    "xvii",
-    "xviii",
-    "xix",
-    "xx",
-    "xxi",
-)
+_NUMERALS = "ii iii iv vi vii viii ix xi xii xiii xiv xv xvi xvii xviii xix xx xxi".split()
 _SECONDS_A_DAY = 86_400
 
 
@@ -76,9 +57,7 @@ def read_values(tokens: Tokens) -> tuple[Value, ...]:
     openers, articles = _openers(language), language.words("articles")
     values: list[Value] = []
     floor = 0
-    starts = (
-        [i for i, kind in enumerate(tokens.kinds) if kind == "number"] if "number" in tokens.kinds else []
-    )
+    starts = tokens.of_kind("number")
     if not openers.isdisjoint(keys):
         starts = sorted([*starts, *compress(range(len(keys)), map(openers.__contains__, keys))])
     for index in starts:

@@ -37,7 +37,7 @@ def deepened(answer: Checked, reply: str, checker: Checker) -> Checked | None:
 
 def _new_facts(sentence: Sentence, said: Index, checker: Checker) -> Iterator[bool]:
     for value in sentence.values:
-        is_small = value.kind == ORDINAL or (value.is_bare and value.amount <= 10 and value.amount % 1 == 0)
+        is_small = value.kind == ORDINAL or value.is_small_count
         yield not (value.weak or is_small or _is_backed(value, sentence, said, checker))
     for first, last in proper_names(sentence):
         for index in range(first, last):

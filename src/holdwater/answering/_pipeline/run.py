@@ -52,7 +52,7 @@ class PipelineAnswer(Frozen):
 class Run:
     def __init__(self, setup: Setup, question: str, *, use_rag: bool, language: str | None) -> None:
         settings = setup.settings
-        if not checked_text(question, "question", settings.max_response_chars, "max_response_chars").strip():
+        if not checked_text(question, "question", settings).strip():
             raise InputError("question is empty")
         if language not in (None, *CODES):
             raise InputError(f"language must be one of {', '.join(CODES)} or None, not {language!r}")

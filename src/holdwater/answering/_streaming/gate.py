@@ -6,12 +6,12 @@ from typing import Any, Literal, TypeAlias
 
 import regex
 
-from holdwater._errors import InputError
+from holdwater._errors import InputError, checked_count
 from holdwater._results import Finding, Frozen, ValidationResult
 from holdwater._text.documents import checked_text
 from holdwater._text.markdown import blanked
 from holdwater._text.span import Span
-from holdwater.answering._checking import Checking, checked_retries
+from holdwater.answering._checking import Checking
 from holdwater.answering._feedback import feedback
 from holdwater.answering._models import Reply
 from holdwater.answering._streaming.cutting import Cutter, Piece
@@ -41,7 +41,11 @@ class Gate:
             raise InputError(f'on_fail must be "stop", "flag", "drop" or a function, not {on_fail!r}')
         if not isinstance(fallback, str | None):
             raise InputError(f"fallback must be a string, not {type(fallback).__name__}")
-        self._checking, self.on_fail, self._most_retries = checking, on_fail, checked_retries(retries)
+        self._checking, self.on_fail, self._most_retries = (
+            checking,
+            on_fail,
+            checked_count(retries, "retries", least=0),
+        )
         self._fallback, self._thinking = fallback, thinking
         self._window = Window(checking.chain, checking.context, checking.question)
         self.output, self.shown = io.StringIO(newline=""), io.StringIO(newline="")
@@ -69,7 +73,7 @@ class Gate:
     def cut(self, chunk: object, *, is_last: bool = False) -> list[Piece]:
         """The pieces that this chunk completes. This is the cheap half of the work."""
         limit = self._checking.settings.max_response_chars
-        text = checked_text("" if chunk is None else chunk, "a chunk", limit, "max_response_chars")
+        text = checked_text("" if chunk is None else chunk, "a chunk", self._checking.settings)
         if self.output.tell() + len(text) > limit:
             raise InputError(f"the stream is longer than {limit:,} characters (max_response_chars)")
         self.output.write(text)

@@ -199,8 +199,7 @@ class Reading:
 
 
 def links_in(tokens: Tokens) -> list[tuple[str, Span]]:
-    found = [index for index, kind in enumerate(tokens.kinds) if kind == "link"]
-    return [(tokens.stems[index], Span(*tokens.bounds[index])) for index in found]
+    return [(tokens.stems[index], Span(*tokens.bounds[index])) for index in tokens.of_kind("link")]
 
 
 def _tags(text: str, rules: Rules) -> Iterator[Written]:

@@ -18,12 +18,7 @@ def _allowed(reading: Reading) -> Tokens:
 
 def wrong_links(reading: Reading) -> Iterator[Finding | Settled]:
     backed = sorted([*reading.known.links, *(link for link, _ in links_in(_allowed(reading)))])
-    own = {
-        p.spelling(i, i + 1)
-        for p in reading.known.passages
-        for i, kind in enumerate(p.kinds)
-        if kind == "link"
-    }
+    own = {p.spelling(i, i + 1) for p in reading.known.passages for i in p.of_kind("link")}
     for link, span in reading.links:
         if is_backed_link(link, backed) or reading.is_in_a_label(span):
             yield Settled(span)
@@ -39,11 +34,7 @@ def wrong_names(reading: Reading) -> Iterator[Finding]:
     )  # "Lichess"
     unlisted = _of_other_facts(reading)
     for sentence in reading.response.sentences:
-        codes = [
-            (i, i + 1)
-            for i, kind in enumerate(sentence.kinds)
-            if kind == "code" and i not in sentence.in_values
-        ]
+        codes = [(i, i + 1) for i in sentence.of_kind("code") if i not in sentence.in_values]
         for first, last in sorted([*proper_names(sentence), *codes]):
             span = sentence.span_of(first, last)
             if reading.is_settled(span) or reading.is_in_a_label(span):

@@ -27,6 +27,7 @@ def figure_doubts(alignments: Sequence[Alignment]) -> Iterator[tuple[Alignment, 
     figures = [
         Figure(alignment, value, remembered)
         for alignment in alignments
+        if not _is_copied_data(alignment)
         for value in alignment.sentence.values
         if alignment.is_claimed(value.first) and not _is_label(alignment.sentence, value)
     ]
@@ -64,6 +65,12 @@ def _neighbours(figures: list[Figure], position: int) -> list[Figure]:
     """The other figures, the nearest first."""
     near = range(max(0, position - _REACH), min(len(figures), position + _REACH))
     return [figures[n] for n in sorted(near, key=lambda n: abs(n - position))[1:]]
+
+
+def _is_copied_data(alignment: Alignment) -> bool:
+    """A long run of figures that a source has word for word need not be gone through."""
+    sentence = alignment.sentence
+    return sentence.is_crowded and any(passage.keys == sentence.keys for passage in alignment.candidates)
 
 
 def _is_label(sentence: Sentence, value: Value) -> bool:

@@ -116,16 +116,12 @@ def _slot(figure: Figure, others: Sequence[Figure]) -> _Slot:
     return _Slot(rival, firmness, figure.wording(rival))
 
 
-def _is_small_count(value: Value) -> bool:
-    return value.is_bare and value.amount <= 10 and value.amount % 1 == 0
-
-
 def _is_no_claim(figure: Figure, slot: _Slot) -> bool:
     """Answers say "a moment", count their own lists, make up examples and name tomorrow's weekday."""
     value, rival = figure.value, slot.rival
     if value.weak:
         return not (rival and rival.value.numerals == value.numerals and slot.hold >= 0.8)
-    if _is_small_count(value) and slot.hold < 0.5 and not (rival and rival.value.noun == value.noun):
+    if value.is_small_count and slot.hold < 0.5 and not (rival and rival.value.noun == value.noun):
         return True
     asks_a_day = any(asked.kind == DAYS for asked in figure.alignment.response.asked_values)
     return figure.sentence.has("examples") or (value.kind == DAYS and asks_a_day)
@@ -183,7 +179,7 @@ def _of_figure(figure: Figure) -> dict[str, float]:
         "spelled": sentence.kinds[value.first] == "word",
         "weak": value.weak,
         "bare": value.is_bare,
-        "small_count": _is_small_count(value),
+        "small_count": value.is_small_count,
         "money": value.readings[0].family == "money",
         "percent": value.kind == PERCENT,
         "calendar": value.kind in CALENDAR,

@@ -16,6 +16,6 @@ def name_doubts(alignment: Alignment) -> Iterator[Doubt]:
             missing = missing_words(alignment, name)
             if doubt := absent_name(alignment, name, missing) if missing else misplaced_name(alignment, name):
                 yield doubt
-    for index, kind in enumerate(sentence.kinds) if "code" in sentence.kinds else ():
-        if kind == "code" and alignment.is_claimed(index) and (doubt := absent_code(alignment, index)):
+    for index in sentence.of_kind("code"):
+        if alignment.is_claimed(index) and (doubt := absent_code(alignment, index)):
             yield doubt

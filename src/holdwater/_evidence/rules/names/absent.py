@@ -132,8 +132,8 @@ def absent_code(alignment: Alignment, index: int) -> Doubt | None:
     alike = [
         (likeness(stem, passage.stems[i]) / 100, passage, i)
         for passage in alignment.candidates
-        for i, kind in enumerate(passage.kinds)
-        if kind == "code" and passage.stems[i] not in sentence.content
+        for i in passage.of_kind("code")
+        if passage.stems[i] not in sentence.content
     ]
     score, passage, other = max(alike, key=lambda item: item[0], default=(0.0, None, 0))
     signals = {"likeness": score, "long": len(stem) > 4, "example": sentence.has("examples")}
