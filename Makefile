@@ -3,10 +3,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The folder of labelled sets, described in docs/benchmarks.md.
 EVAL ?= data/eval
+TARGET ?= quantities
+SECONDS ?= 600
 APT := $(if $(filter 0,$(shell id -u)),,sudo) apt-get -qq
 INSTALL_STOCKFISH ?= { $(APT) update && $(APT) install -y stockfish; }
 
-.PHONY: demo test test-all lint scorer benchmarks
+.PHONY: demo test test-all lint fuzz scorer benchmarks
 .SECONDARY:
 
 demo: .venv/core
@@ -25,6 +27,10 @@ lint: .venv/with-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Outside CI. It prints each fault that it finds.
+fuzz: .venv/with-fuzz
+	$(BIN)/python -m fuzz $(TARGET) -max_total_time=$(SECONDS)
 
 scorer: .venv/with-train
 	$(BIN)/python -m training.fit $(EVAL)

@@ -63,6 +63,13 @@ def test_what_could_mean_two_things_is_rejected_with_the_cause(grounding, cause)
         parse_blocks(f"[RESPONSE]\nIt fits.\n[GROUNDING]\n{grounding}")
 
 
+def test_the_limit_on_depth_is_the_setting():
+    output = '[RESPONSE]\nIt fits.\n[GROUNDING]\n{"a": [[[1]]]}'
+    assert parse_blocks(output).grounding == {"a": [[[1]]]}
+    with pytest.raises(BlockError, match="nested"):
+        parse_blocks(output, settings=hw.Settings(max_json_depth=2))
+
+
 def test_a_wrong_type_is_an_input_error():
     with pytest.raises(hw.InputError, match="output must be a string"):
         parse_blocks(None)
