@@ -1,4 +1,4 @@
-"""Two workers against one, memory over many rows, and the cost of a streamed chunk."""
+"""Two workers against one, memory over many calls, and the cost of a streamed chunk."""
 
 import resource
 import time
@@ -8,6 +8,9 @@ from pathlib import Path
 import holdwater as hw
 from holdwater.answering import stream
 from training.rows import Row, read
+
+CALLS = (10_000, 50_000, 100_000)
+LETTERS = str.maketrans("0123456789", "aeiouklmnr")
 
 
 def speed_up(rows: list[Row]) -> str:
@@ -20,16 +23,17 @@ def speed_up(rows: list[Row]) -> str:
     return f"two workers check {len(rows):,} RAGTruth rows {one / two:.2f} times as fast as one"
 
 
-def memory() -> Iterator[str]:
-    """No row is like another, so no cache can level the figures."""
-    rows = (
-        {"response": f"Parcel P{n} weighs {n + n % 2} g.", "context": f"Parcel P{n} weighs {n} g."}
-        for n in range(100_000)
-    )
-    for count, _ in enumerate(hw.validate_many(rows, progress=False), 1):
-        if count in (10_000, 50_000, 100_000):
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-            yield f"peak memory after {count:,} rows: {peak:.0f} MB"
+def memory() -> str:
+    """Each call brings a new name, identifier and number, so no cache can level the figures."""
+    chain, peaks = hw.default_chain(), []
+    for n in range(1, 100_001):
+        fact = f"Parcel P{n} for {str(n).translate(LETTERS).title()} weighs {n} g."
+        chain.run(fact.replace(" g.", " kg.") if n % 2 else fact, fact)
+        if n in CALLS:
+            peaks.append(
+                f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB after {n:,} calls"
+            )
+    return f"peak memory: {', '.join(peaks)}"
 
 
 def chunk_cost() -> str:
@@ -41,5 +45,5 @@ def chunk_cost() -> str:
 
 
 def figures(folder: Path) -> Iterator[tuple[str, str]]:
-    lines = [*memory(), speed_up(read(folder, "ragtruth")), chunk_cost()]
+    lines = [memory(), speed_up(read(folder, "ragtruth")), chunk_cost()]
     yield "batch", "\n".join(f"- {line[0].upper()}{line[1:]}." for line in lines)

@@ -25,3 +25,14 @@ def test_the_examples_run_and_print_what_the_page_shows(page, capsys):
 
 def test_the_readme_has_examples():
     assert ROOT / "README.md" in PAGES
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
+        return {heading.lower().replace(" ", "-") for heading in headings}
+
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (page.name, path, anchor)
