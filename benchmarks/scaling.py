@@ -2,6 +2,7 @@
 
 import compileall
 import json
+import random
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -60,7 +61,8 @@ def growths(folder: Path) -> Iterator[list[str]]:
     pages = list(
         dict.fromkeys(f"{text}\n\n" for row in rows if row["task"] != "Data2txt" for text in row["context"])
     )
-    source = "".join(pages[:5])
+    source, first = "".join(pages[:5]), answers[0]
+    random.Random(0).shuffle(answers)  # or only the first tenth would be about the source, and so be quicker
 
     def prose(texts: list[str], length: int) -> str:
         return filled(lambda n: texts[n % len(texts)], length)
@@ -71,7 +73,7 @@ def growths(folder: Path) -> Iterator[list[str]]:
     yield growth("response: prose", RESPONSE, lambda size: (prose(answers, size), source))
     for name, piece in HOSTILE.items():
         yield growth(f"response: {name}", RESPONSE, lambda size, piece=piece: (filled(piece, size), FACT))
-    yield growth("context: prose", CONTEXT, lambda size: (answers[0], prose(pages, size)))
+    yield growth("context: prose", CONTEXT, lambda size: (first, prose(pages, size)))
     yield growth(
         "context: one record", CONTEXT, lambda size: ("Order A-7 costs $9 and is paid.", records(size))
     )
