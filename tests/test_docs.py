@@ -7,7 +7,6 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = re.compile(r"```python\n(.*?)```(?:\s*```text\n(.*?)```)?", re.DOTALL)
-SCORE = re.compile(r"confidence \d\.\d\d")
 PAGES = [
     page
     for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
@@ -20,7 +19,7 @@ def test_the_examples_run_and_print_what_the_page_shows(page, capsys):
     names = {}
     for code, shown in EXAMPLE.findall(page.read_text("utf-8")):
         exec(compile(code, page.name, "exec"), names)
-        assert SCORE.sub("", capsys.readouterr().out) == SCORE.sub("", shown)
+        assert capsys.readouterr().out == shown
 
 
 def test_the_readme_has_examples():
