@@ -6,6 +6,7 @@ from holdwater._text.clauses import Clause
 from holdwater._text.passage import Passage
 
 _CLOSERS = frozenset("\"')]")
+_RUN_ON = frozenset(",;—-")
 _LONGEST_SIGNATURE = 10
 _LONGEST_LEAD_IN = 4
 """A line before a list states something of its own if it has more content words than this."""
@@ -16,7 +17,11 @@ def claim_clauses(
 ) -> tuple[tuple[Clause, ...], bool]:
     """The clauses that state something, and whether the sentence admits to not knowing something."""
     final = next((key for key in reversed(sentence.keys) if key not in _CLOSERS and key.isascii()), "")
-    if is_heading or (final == "?" and sentence.keys[-1] != '"'):
+    if is_heading:
+        return (), False
+    is_question = final == "?" and sentence.keys[-1] != '"'
+    clauses = _before_question(sentence) if is_question else sentence.clauses
+    if not clauses:
         return (), False
     language = sentence.language
     claims: list[Clause] = []
@@ -24,7 +29,7 @@ def claim_clauses(
     abstains = False
     may_abstain = sentence.may_deny or not language.words("abstention_cues").isdisjoint(sentence.keys)
     figures = [v.first for v in sentence.values if not v.weak]
-    for clause in sentence.clauses:
+    for clause in clauses:
         first, last = sentence.trimmed(clause)
         if aside and (
             sentence.keys[clause.first] == ";"
@@ -62,6 +67,23 @@ def is_signature(line: Passage, *, after_signature: bool) -> bool:
     end = line.skip("sign_offs", 0)
     is_a_name = after_signature and line.keys[-1] not in ".!"
     return (is_a_name or (end > 0 and line.key(end) in (",", ""))) and not line.has("auxiliaries")
+
+
+def _before_question(sentence: Passage) -> tuple[Clause, ...]:
+    """The statement in "It costs $5, shall I order it?". Most questions have none."""
+    pattern, states = sentence.language.pattern, False
+    figures = {value.first for value in sentence.values if not value.weak}
+    for position, clause in enumerate(sentence.clauses):
+        first, last = sentence.trimmed(clause)
+        words = sentence.folded(first, last)
+        if states and pattern("follow_up").match(words):
+            is_run_on = not _RUN_ON.isdisjoint(sentence.keys[max(0, first - 2) : first])
+            return sentence.clauses[:position] if is_run_on else ()
+        if not pattern("question_frame").match(words):
+            states = states or not figures.isdisjoint(range(*clause)) or sentence.has("auxiliaries", *clause)
+        elif not position:
+            break
+    return ()
 
 
 def _depends_on_courtesy(sentence: Passage, clause: Clause) -> bool:

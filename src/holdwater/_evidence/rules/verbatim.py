@@ -28,7 +28,7 @@ def link_doubts(alignment: Alignment) -> Iterator[Doubt]:
         near = {p.stems[i] for p in alignment.candidates for i in p.of_kind("link")}
         unused = sorted(near.union(context.links[max(0, position - 2) : position + 2]) - sentence.content)
         alike = max(unused, key=partial(likeness, link), default="")
-        if likeness(link, alike) < _ALTERED:
+        if not alike or likeness(link, alike) < _ALTERED:
             yield Doubt("link", index, index + 1, True, {})
         else:
             passage = context.search([alike], 1)[0]

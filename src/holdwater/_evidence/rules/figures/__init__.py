@@ -9,7 +9,7 @@ from holdwater._evidence.doubts import Doubt
 from holdwater._evidence.rules.figures.absent import absent
 from holdwater._evidence.rules.figures.figure import Figure, around
 from holdwater._evidence.rules.figures.misplaced import misplaced
-from holdwater._evidence.rules.figures.qualifiers import other_rate, turned_bound
+from holdwater._evidence.rules.figures.qualifiers import other_rate, takes_other_branch, turned_bound
 from holdwater._text.response import Sentence
 from holdwater._text.values import Value
 from holdwater._text.values.model import CLOCK
@@ -32,11 +32,14 @@ def figure_doubts(alignments: Sequence[Alignment]) -> Iterator[tuple[Alignment, 
         if alignment.is_claimed(value.first) and not _is_label(alignment.sentence, value)
     ]
     searched = set(islice((figure for figure in figures if not figure.matches), _MOST_SEARCHED))
+    in_other_branch = {figure.sentence for figure in figures if takes_other_branch(figure)}
     worked_out: set[Figure] = set()
     doubts: dict[Figure, Doubt | None] = {}
     for position, figure in enumerate(figures):
         others = _neighbours(figures, position)
-        if figure.matches:
+        if figure.matches and figure.sentence in in_other_branch:
+            doubts[figure] = other_rate(figure)
+        elif figure.matches:
             doubts[figure] = turned_bound(figure) or other_rate(figure) or misplaced(figure, others)
         else:
             stated = [o.value for o in others if o.matches or o in worked_out]

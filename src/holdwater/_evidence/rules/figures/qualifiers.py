@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 from holdwater._evidence.doubts import Doubt
 from holdwater._evidence.rules.figures.figure import Figure
+from holdwater._evidence.rules.limits import are_turned, bound_start, denies_other_side
 from holdwater._text.passage import Passage
-from holdwater._text.values import Value
+from holdwater._text.values import Value, agree
 from holdwater._text.values.amounts import unit_at
 from holdwater._text.values.model import CALENDAR, DURATION, PERIOD
 
 _RATE_WITHIN = 4
+_MOST_OUTCOMES = 4
 
 
 def turned_bound(figure: Figure) -> Doubt | None:
@@ -17,21 +19,35 @@ def turned_bound(figure: Figure) -> Doubt | None:
     if value.other_end or not all({value.bound, m.value.bound} == {"min", "max"} for m in figure.matches):
         return None
     passage, other = figure.matches[0]
+    if denies_other_side(sentence, value, passage, other) or denies_other_side(
+        passage, other, sentence, value
+    ):
+        return None
     signals = {
-        # "Not for children under 8" is "from 8 up", and so is the other branch of an "if".
         "negated": bool(sentence.denied) != bool(passage.denied),
         "implied": sentence.has("implicit_negatives") != passage.has("implicit_negatives"),
         "conditional": sentence.has("conditions"),
         "wording": figure.alignment.share_in(figure.alignment.words, passage),
     }
     is_certain = signals["wording"] == 1 and not signals["negated"] and not signals["implied"]
-    doubt = Doubt("bound", _bound_start(sentence, value), value.last, is_certain, signals)
-    return doubt.against(passage, _bound_start(passage, other), other.last)
+    doubt = Doubt("bound", bound_start(sentence, value), value.last, is_certain, signals)
+    return doubt.against(passage, bound_start(passage, other), other.last)
 
 
-def _bound_start(passage: Passage, value: Value) -> int:
-    found = passage.language.phrases("bounds").before(passage.keys, value.first)
-    return found[1] if found else value.first
+def takes_other_branch(figure: Figure) -> bool:
+    """ "Under $50 it is $6" follows from "Over $50 it is free. Otherwise it is $6"."""
+    if not (figure.value.is_limit and figure.matches and are_turned(figure.value, figure.matches[0].value)):
+        return False
+    passage, limit = figure.matches[0]
+    own = [v for v in figure.sentence.values if not v.weak and not v.is_limit][:_MOST_OUTCOMES]
+    for branch in figure.alignment.context.around(passage, 1):
+        turns = [start for _, start, _ in branch.language.phrases("other_branch").find(branch.keys)]
+        if own and turns and (branch.position, turns[0]) > (passage.position, limit.first):
+            return all(
+                any(v.first > turns[0] and agree(value, v) for v in branch.values_like(value))
+                for value in own
+            )
+    return False
 
 
 class _Rate(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from holdwater._evidence.doubts import Doubt
 from holdwater._evidence.lexicon import look_up
+from holdwater._evidence.rules.limits import denies_other_side
 from holdwater._evidence.rules.polarity.pairing import Pairing, neighbours
 from holdwater._text.clauses import Clause
 from holdwater._text.passage import Passage
@@ -62,6 +63,8 @@ def negation(pairing: Pairing) -> Doubt | None:
         return None
     if _applies_a_limit(pairing) if is_added else _is_listed_as_denied(sentence):
         return None
+    if _is_of_the_other_side(denier.passage, affirmer.passage):
+        return None
     if flipped:
         signals["same_run"] = neighbours(sentence, min(flipped), passage, flipped[min(flipped)])
     doubt = Doubt("negation", *sentence.trimmed(pairing.clause), _is_certain(signals), signals)
@@ -109,6 +112,15 @@ def _applies_a_limit(pairing: Pairing) -> bool:
         if limit.is_limit or (passage.key(limit.first - 1) in starts and limit.other_end is None)
         for value in pairing.sentence.values
         if not value.is_limit and value.kind == limit.kind
+    )
+
+
+def _is_of_the_other_side(denier: Passage, affirmer: Passage) -> bool:
+    return any(
+        denies_other_side(denier, value, affirmer, limit)
+        for value in denier.values
+        if value.is_limit
+        for limit in affirmer.values_like(value)
     )
 
 

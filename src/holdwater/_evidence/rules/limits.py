@@ -1,0 +1,35 @@
+"""A limit has two sides, and what a source says of one tells what holds on the other."""
+
+from holdwater._text.passage import Passage
+from holdwater._text.values import Value, agree
+
+
+def bound_start(passage: Passage, value: Value) -> int:
+    """Where the "at least" before a value begins."""
+    found = passage.language.phrases("bounds").before(passage.keys, value.first)
+    return found[1] if found else value.first
+
+
+def are_turned(one: Value, other: Value) -> bool:
+    return {one.bound, other.bound} == {"min", "max"} and agree(one, other)
+
+
+def denies_other_side(passage: Passage, value: Value, other: Passage, limit: Value) -> bool:
+    """ "Not for children under 8" says the same as "for children over 8"."""
+    if not (are_turned(value, limit) and _is_denied(passage, value)) or _is_denied(other, limit):
+        return False
+    negatives = other.language.phrases("strong_negatives").find(other.keys)
+    return all(passage.terms.issuperset(other.stems[start:end]) for _, start, end in negatives)
+
+
+def _is_denied(passage: Passage, value: Value) -> bool:
+    """Whether a "not" stands with the limit, other than the one of "not more than"."""
+    clause, own = passage.clause_at(value.first), range(bound_start(passage, value), value.last)
+    is_a_condition = passage.has("conditions", clause.first, clause.first + 2)
+    narrow = passage.language.words("narrow_negators")
+    return any(
+        (is_a_condition or clause.holds(negator))
+        and negator not in own
+        and passage.keys[negator] not in narrow
+        for negator in passage.denied.values()
+    )
