@@ -75,8 +75,6 @@ def texts(text, context=None, **options):
         ["| Plan | Price |\n|---|---|\n", "| Basic | $5 |\n", "| Pro | $9 |"],
         ["Run this:\n", "```html\n", "<think>x. Y</think>\n", "```\n", "Then `a. B <think>` is done."],
         ["TS. Lan trả 1.200.000 đồng. [1] ", "Cảm ơn bạn!"],
-        ["  \n"],
-        [],
     ],
 )
 def test_a_sentence_comes_with_its_citation_and_its_space(pieces):
@@ -213,6 +211,24 @@ def test_the_text_checked_at_each_step_does_not_grow(text):
 )
 def test_what_is_hidden_stays_hidden(text, thinking):
     assert texts(text, DOCS, thinking=thinking) == [LAST]
+
+
+@pytest.mark.parametrize("chunks", [[], [""], [None], [" ", "\n"]])
+@pytest.mark.parametrize(("on_fail", "shown"), [("stop", "Sorry."), ("flag", ""), ("drop", "")])
+def test_an_empty_stream_does_not_pass(run, chunks, on_fail, shown):
+    events, checked = run(chunks, DOCS, on_fail=on_fail, fallback="Sorry.")
+    assert (checked.response.strip(), checked.result.reasons) == (shown, ["incomplete"])
+    assert events[-1].findings == checked.result.findings
+
+
+def test_an_empty_stream_is_asked_for_again(run):
+    _, checked = run([], DOCS, on_fail=lambda shown, feedback: [LAST])
+    assert (checked.response, checked.retries, checked.result.passed) == (LAST, 1, True)
+
+
+def test_the_model_may_have_nothing_to_add(run):
+    _, checked = run([GOOD, BAD], DOCS, on_fail=lambda shown, feedback: [])
+    assert (checked.response, checked.result.passed) == (GOOD, True)
 
 
 def test_thought_alone_is_no_answer():

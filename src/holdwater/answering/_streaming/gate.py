@@ -107,10 +107,17 @@ class Gate:
         if is_cut_off:
             start = rest[-1].span.start if rest else self.output.tell()
             return [*events, self._failed(self._checking.incomplete("cut_off"), start)]
-        if not self._has_text and self.output.getvalue().strip():
-            return [*events, self._failed(self._checking.incomplete("no_content"), 0)]
+        if not self._has_text:
+            return [*events, self._without_text()]
         self.result = self._result()
         return events
+
+    def _without_text(self) -> Event:
+        result = self._checking.incomplete("no_content")
+        if self.on_fail not in ("flag", "drop") or self.output.getvalue().strip():
+            return self._failed(result, 0)
+        self.result = result
+        return self._event("", result.findings, "flagged" if self.on_fail == "flag" else "dropped")
 
     def _result(self) -> ValidationResult:
         return self._checking.run(blanked(self.output.getvalue(), self._blocks))
