@@ -160,6 +160,25 @@ def test_three_boards_and_150_words_are_the_most():
     ]
 
 
+@pytest.mark.parametrize(
+    ("words", "marked"),
+    [
+        ("It fell to +0.18. Nd5 was better.", []),
+        ("Điểm còn +0,18. Nd5 tốt hơn.", []),
+        ("I looked to depth 12. Nd5 was better.", []),
+        ("You had mate in 3. Nd5 was better.", []),
+        ("Bạn có thể chiếu hết sau 3. Nd5 tốt hơn.", []),
+        ("You had mate in 7. Nd5 was better.", ["7"]),
+        ("Here 7. Nd5 was better.", []),
+        ("Here 3. Nd5 was better.", ["3"]),
+    ],
+)
+def test_a_figure_that_ends_a_sentence_does_not_number_the_move_after_it(words, marked):
+    facts = FACTS | {"positions": [POSITION | {"mate_before": 3}]}
+    text = output(TEXT.replace("The engine suggests f6d5.", words), positions={"mate_before": 3})
+    assert [f.span.of(text) for f in findings(text, facts) if f.span.of(text)] == marked
+
+
 def test_a_mate_and_a_game_without_a_link():
     text = f"Against rose on 1 October, on move 50 you had mate in {{}}, and then it was 0.00. [BOARD:{OTHER_FEN}] {QUESTION}"
     grounding = {

@@ -203,6 +203,12 @@ def test_impossible_facts_are_reported(position, fields):
     ]
 
 
+@pytest.mark.parametrize("facts", [{}, {"position": [{"fen": "banana"}]}, {"positions": None}])
+def test_facts_without_positions_are_not_called_sound(facts):
+    assert [(f.code, f.path) for f in check_facts(facts)] == [("bad_fact", "positions")]
+    assert check_facts({"positions": []}) == []
+
+
 def test_boards_are_drawn_and_all_else_stays_text():
     page = to_html(
         f'<script>alert(1)</script> https://example.org/a?b=1&c="onclick=x\n[BOARD:{START}]\n[board: {START} b]'

@@ -21,6 +21,8 @@ _SIDES = {"w": "White", "b": "Black"}
 def check_facts(facts: object) -> list[Finding]:
     """What is impossible or missing in each position, with the code `bad_fact`. Empty if all is well."""
     data = plain(facts)
+    if not isinstance(data.get("positions"), list):
+        return [Finding(code="bad_fact", message="the facts have no list named positions", path="positions")]
     games = [game for _, game in values_at(data, "games.id")]
     return [
         Finding(

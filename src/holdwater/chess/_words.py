@@ -47,6 +47,7 @@ MATE = Cue(
     after=r"move (?:check)?mate",
     fillers="just|only|vòng",
 )
+DEPTH = Cue(r"depth|độ sâu", fillers="of|là")
 _EVAL_FILLERS = r"about|around|roughly|just|only|over|nearly|almost|an?|eval(?:uation)?|of|you"
 _EVAL_FILLERS += r"|khoảng|chỉ|mức|còn|gần|hơn|[+−–-]"
 BEFORE = Cue(r"from|từ|(?:before|trước)(?: the move)? ?[:|]", after=r"→|>|⇒", fillers=_EVAL_FILLERS)

@@ -10,7 +10,8 @@ from holdwater.chess._notation import same_move
 from holdwater.grounding._visible import Settled
 
 _SQUARE = r"[a-h][1-8]"
-_NUMBER = r"(?P<number>\d{1,3})(?:\.(?<!^ *\d+\.(?= ))|\.{3}|…| \.{3}) ?"  # not that of a list item
+# Not the number of a list item, nor the end of a decimal.
+_NUMBER = r"(?<!\d[.,])(?P<number>\d{1,3})(?:\.(?<!^ *\d+\.(?= ))|\.{3}|…| \.{3}) ?"
 _MOVE = regex.compile(
     rf"(?<![\w/-])(?:{_NUMBER})?(?P<move>[O0]-[O0](?:-[O0])?|[KQRBNVHXTM][a-h]?[1-8]?[x-]?{_SQUARE}"
     rf"|(?:[a-h]x|{_SQUARE}x?){_SQUARE}(?:=?[QRBNqrbn])?|(?P<square>{_SQUARE}(?:-{_SQUARE})?)(?:=[QRBN])?)"
@@ -28,7 +29,9 @@ def written_moves(talk: Talk) -> list[regex.Match[str]]:
 def move_numbers(talk: Talk) -> Judged:
     for match in written_moves(talk):
         if match["number"] and (not match["square"] or _role(talk, match) or " " not in match[0]):
-            yield from _move_number(talk, Span(*match.span("number")), int(match["number"]))
+            span = Span(*match.span("number"))
+            if not (talk.has(words.MATE, span) or talk.has(words.DEPTH, span)):  # "mate in 2. Nc3 was better"
+                yield from _move_number(talk, span, int(match["number"]))
     for sentence, value, span in talk.values():
         if not talk.has(words.MOVE_NUMBER, span) or talk.has(words.MATE, span):
             continue
