@@ -165,6 +165,13 @@ def test_a_missing_extra_gives_the_command(monkeypatch):
         hw.findings_table([])
 
 
+def test_a_summary_says_how_many_rows_had_no_sources():
+    rows = [{"response": "It is red.", "context": context} for context in (None, "It is red.", [])]
+    summary = hw.summarize(hw.validate_many(rows))
+    assert summary.without_sources == 1
+    assert str(summary).startswith("2 passed, 1 failed; 1 not checked against sources")
+
+
 @pytest.mark.parametrize("view", [hw.summarize, hw.findings_table])
 def test_only_checked_rows_can_be_summed_up(view):
     for rows in (ROWS, [hw.validate(POLICY, POLICY)]):

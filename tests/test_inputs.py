@@ -90,7 +90,7 @@ def doubling():
         ({"response": b"x"}, "response must be a string, not bytes"),
         ({"response": "x" * 200_001}, "response has 200,001 characters; the limit is 200,000"),
         ({"question": 3}, "question must be a string"),
-        ({"context": 3}, "context must be a string"),
+        ({"context": 3}, "context must be a list of documents, a string"),
         ({"context": ["a", None]}, r"context\[1\] must be"),
         ({"context": ["x" * 3_000_000] * 2}, "context is longer than the limit of 5,000,000"),
         ({"context": nested(65)}, "nested more than 64 deep"),

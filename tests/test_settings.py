@@ -70,3 +70,21 @@ def test_the_environment_is_read_only_when_asked(monkeypatch):
 def test_a_bad_value_names_the_variable_and_what_is_allowed(name, value, allowed):
     with pytest.raises(hw.InputError, match=f"{name} must be {allowed}.*{value}"):
         hw.Settings.from_env({name: value})
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("HOLDWATER_STRICTNES", "HOLDWATER_STRICTNESS"),
+        ("holdwater_citation", "HOLDWATER_CITATIONS"),
+        ("HOLDWATER_ENABLE_CONSISTENCY_CHECKS", "ENABLE_CONSISTENCY_CHECKS"),
+    ],
+)
+def test_a_misspelt_variable_is_not_ignored(name, meant):
+    with pytest.raises(hw.InputError, match=f"did you mean {meant}"):
+        hw.Settings.from_env({name: "off"})
+
+
+def test_other_variables_with_the_prefix_are_left_to_the_application():
+    environ = {"HOLDWATER_URL": "x", "HOLDWATER_LOG_LEVEL": "debug", "HOLDWATER_STRICTNES": ""}
+    assert hw.Settings.from_env(environ) == hw.Settings()

@@ -14,6 +14,7 @@ T = TypeVar("T")
 Severity = Literal["error", "warning", "info"]
 Strictness = Literal["lenient", "balanced", "strict"]
 _Override = Literal["error", "warning", "info", "off"]
+_PREFIX = "HOLDWATER_"
 _UNPREFIXED = ("enable_", "step_", "consistency_")
 _RENAMED = {"honest_pipeline": "STILLME_USE_OPTION_B_PIPELINE"}
 _ALLOWED = {
@@ -91,6 +92,7 @@ class Settings(BaseModel):
         texts = {
             str(name).strip("\ufeff \t").upper(): text for name, text in given.items() if text is not None
         }
+        _refuse_misspelt(texts, [_variable(name) for name in cls.model_fields])
         values = {}
         for name, field in cls.model_fields.items():
             if text := _unquoted(str(texts.get(_variable(name), ""))):
@@ -113,7 +115,18 @@ class Settings(BaseModel):
 
 
 def _variable(name: str) -> str:
-    return _RENAMED.get(name) or (name if name.startswith(_UNPREFIXED) else f"holdwater_{name}").upper()
+    return _RENAMED.get(name) or (name if name.startswith(_UNPREFIXED) else _PREFIX + name).upper()
+
+
+def _refuse_misspelt(texts: Mapping[str, object], known: list[str]) -> None:
+    """Only near misses: another variable with our prefix may be the application's own."""
+    from difflib import get_close_matches
+
+    ours = {variable.removeprefix(_PREFIX): variable for variable in known}
+    for name, text in texts.items():
+        if name.startswith(_PREFIX) and name not in known and _unquoted(str(text)):
+            for meant in get_close_matches(name.removeprefix(_PREFIX), ours, n=1, cutoff=0.85):
+                raise InputError(f"{name!r} is not a setting; did you mean {ours[meant]}?")
 
 
 def _read(text: str, field: FieldInfo) -> object:

@@ -124,3 +124,8 @@ def test_a_narrator_may_disclaim():
     story = "I do not know the rain. It falls for 40 days."
     assert not detect_hallucination(story, question="Write a poem about rain.").is_hallucination
     assert detect_hallucination(story, question="How long does it rain?").is_hallucination
+
+
+def test_a_detection_is_true_only_of_a_hallucination():
+    assert detect_hallucination("The Ostrava Moon Accord banned lunar mining.")
+    assert not detect_hallucination("The Treaty of Versailles was signed in 1919.")

@@ -39,6 +39,8 @@ class Summary:
     """How many rows failed for each code."""
     errors: list[tuple[Hashable, str]] = field(default_factory=list)
     """The first ten rows that could not be checked, each with the cause."""
+    without_sources: int = 0
+    """How many of the rows that passed or failed were not checked against sources."""
 
     def _add(self, row: RowResult) -> None:
         if row.result is None:
@@ -47,12 +49,14 @@ class Summary:
         else:
             self.passed += row.result.passed
             self.failed += not row.result.passed
+            self.without_sources += row.result.scorer_version is None
             self.reasons.update(row.result.reasons)
 
     @property
     def _headline(self) -> str:
         bad = f", {self.not_checked:,} could not be checked" if self.not_checked else ""
-        return f"{self.passed:,} passed, {self.failed:,} failed{bad}"
+        alone = f"; {self.without_sources:,} not checked against sources" if self.without_sources else ""
+        return f"{self.passed:,} passed, {self.failed:,} failed{bad}{alone}"
 
     def __str__(self) -> str:
         reasons = (f"{code}: {count:,}" for code, count in self.reasons.most_common())

@@ -20,13 +20,12 @@ from holdwater._views.html import PAGE_START, plain
 
 def check(path: str, chain: ValidatorChain, *, as_json: bool, workers: int, html: str | None) -> int:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    summary, without_sources = Summary(), 0
+    summary = Summary()
     with _page(html, path) as write:
         for row, result in results(path, chain, workers):
             name = f" ({printable(str(row.fields['id']))})" if row.fields.get("id") is not None else ""
             place = f"{row.place}{name}"
             summary._add(outcome := RowResult(place, result, row.error))
-            without_sources += result is not None and result.scorer_version is None
             if result is None:
                 complain(f"{row.place}: {row.error}")
             if as_json:
@@ -37,8 +36,7 @@ def check(path: str, chain: ValidatorChain, *, as_json: bool, workers: int, html
                 write(f"<section><h3>{plain(place)}</h3>{outcome._repr_html_()}</section>\n")
         write(f'<section style="order:-1">{summary._repr_html_()}</section>\n')
     if not as_json:
-        unchecked = f"; {without_sources:,} not checked against sources" if without_sources else ""
-        print(summary._headline + unchecked)
+        print(summary._headline)
     return BAD_INPUT if summary.not_checked else FAILED if summary.failed else PASSED
 
 

@@ -35,6 +35,9 @@ class HallucinationDetection(Frozen):
     reasons: list[str]
     findings: list[Finding]
 
+    def __bool__(self) -> bool:
+        return self.is_hallucination
+
 
 def detect_hallucination(
     answer: str,

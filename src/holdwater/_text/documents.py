@@ -72,8 +72,10 @@ def _text_of(content: object, argument: str, settings: Settings) -> str:
         if not isinstance(content, BaseModel) and not (
             is_dataclass(content) and not isinstance(content, type)
         ):
+            a_list = "a list of documents, " if argument == "context" else ""
             raise InputError(
-                f"{argument} must be a string, a mapping, a Document or an object with page_content or text, "
+                f"{argument} must be {a_list}a string, a mapping, a Document "
+                "or an object with page_content or text, "
                 f"not {type(content).__name__}"
             )
     return json.dumps(_Plain(argument, settings).of(content, 1), ensure_ascii=False)
