@@ -1,13 +1,13 @@
 """How the time grows with the input, and what the first call costs."""
 
-import compileall
 import json
 import random
 import subprocess
-import sys
+import venv
 from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import holdwater as hw
 from benchmarks.speed import seconds
@@ -80,13 +80,19 @@ def growths(folder: Path) -> Iterator[list[str]]:
 
 
 def first_calls() -> Iterator[list[str]]:
-    """Whole processes, taking turns; the quickest run of each."""
-    compileall.compile_dir(Path(hw.__file__).parent, quiet=1)  # as an install does
+    """Whole processes, taking turns; the quickest run of each.
+
+    They run in a new environment, since each further package slows pydantic's search for plugins.
+    """
     programs = [
         PYDANTIC,
         *(f"import holdwater\nholdwater.validate(*{given!r})" for given in FIRST_CALLS.values()),
     ]
-    turns = [[seconds(subprocess.check_call, [sys.executable, "-c", p]) for p in programs] for _ in range(25)]
+    with TemporaryDirectory() as folder:
+        venv.create(folder, with_pip=True)
+        python = [Path(folder, "bin", "python"), "-I"]
+        subprocess.check_call([*python, "-m", "pip", "install", "-q", Path(__file__).parent.parent])
+        turns = [[seconds(subprocess.check_call, [*python, "-c", p]) for p in programs] for _ in range(25)]
     base, *own = map(min, zip(*turns, strict=True))
     return (
         [name, f"{1000 * taken:.0f}", f"{taken / base:.2f}"]
