@@ -7,6 +7,7 @@ import venv
 from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import holdwater as hw
@@ -24,6 +25,7 @@ HOSTILE: dict[str, Callable[[int], str]] = {
     "steps with a sum each": lambda n: f"Step {n % 999}: Add {n} + 1 = {n + 1}.\n",
     "one line with no stops": lambda n: f"room {n} has {n % 17 + 2} chairs ",
 }
+_TURNS = 3
 PYDANTIC = "import pydantic\nclass Model(pydantic.BaseModel):\n    name: str"
 FIRST_CALLS = {
     "the README's example": (
@@ -48,11 +50,14 @@ def filled(piece: Callable[[int], str], length: int) -> str:
 
 
 def growth(name: str, limit: int, arguments: Callable[[int], tuple[str, str]]) -> list[str]:
-    small, large = (
-        min(seconds(hw.validate, *given) for _ in range(runs))
-        for given, runs in ((arguments(limit // 10), 3), (arguments(limit), 2))
-    )
-    return [name, f"{limit:,}", f"{large:.2f}", f"{large / small:.1f}"]
+    """Five tenths run on either side of the whole, so that a machine whose speed drifts favours neither."""
+    tenth, whole = arguments(limit // 10), arguments(limit)
+    small = large = 0.0
+    for _ in range(_TURNS):
+        times = [seconds(hw.validate, *given) for given in [*[tenth] * 5, whole, *[tenth] * 5]]
+        large += times.pop(5)
+        small += fmean(times)
+    return [name, f"{limit:,}", f"{large / _TURNS:.2f}", f"{large / small:.1f}"]
 
 
 def growths(folder: Path) -> Iterator[list[str]]:
