@@ -22,14 +22,16 @@ def denies_other_side(passage: Passage, value: Value, other: Passage, limit: Val
     return all(passage.terms.issuperset(other.stems[start:end]) for _, start, end in negatives)
 
 
+def governs(passage: Passage, limit: Value, index: int) -> bool:
+    """Whether a word is in the clause of a limit, or the limit is a condition for its sentence."""
+    clause = passage.clause_at(limit.first)
+    return clause.holds(index) or passage.has("conditions", clause.first, clause.first + 2)
+
+
 def _is_denied(passage: Passage, value: Value) -> bool:
     """Whether a "not" stands with the limit, other than the one of "not more than"."""
-    clause, own = passage.clause_at(value.first), range(bound_start(passage, value), value.last)
-    is_a_condition = passage.has("conditions", clause.first, clause.first + 2)
-    narrow = passage.language.words("narrow_negators")
+    own, narrow = range(bound_start(passage, value), value.last), passage.language.words("narrow_negators")
     return any(
-        (is_a_condition or clause.holds(negator))
-        and negator not in own
-        and passage.keys[negator] not in narrow
+        governs(passage, value, negator) and negator not in own and passage.keys[negator] not in narrow
         for negator in passage.denied.values()
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from holdwater._evidence.doubts import Doubt
 from holdwater._evidence.lexicon import look_up
-from holdwater._evidence.rules.limits import denies_other_side
+from holdwater._evidence.rules.limits import denies_other_side, governs
 from holdwater._evidence.rules.polarity.pairing import Pairing, neighbours
 from holdwater._text.clauses import Clause
 from holdwater._text.passage import Passage
@@ -63,7 +63,7 @@ def negation(pairing: Pairing) -> Doubt | None:
         return None
     if _applies_a_limit(pairing) if is_added else _is_listed_as_denied(sentence):
         return None
-    if _is_of_the_other_side(denier.passage, affirmer.passage):
+    if _is_of_the_other_side(denier, affirmer.passage):
         return None
     if flipped:
         signals["same_run"] = neighbours(sentence, min(flipped), passage, flipped[min(flipped)])
@@ -115,11 +115,11 @@ def _applies_a_limit(pairing: Pairing) -> bool:
     )
 
 
-def _is_of_the_other_side(denier: Passage, affirmer: Passage) -> bool:
+def _is_of_the_other_side(denier: _Side, affirmer: Passage) -> bool:
     return any(
-        denies_other_side(denier, value, affirmer, limit)
-        for value in denier.values
-        if value.is_limit
+        denies_other_side(denier.passage, value, affirmer, limit)
+        for value in denier.passage.values
+        if value.is_limit and governs(denier.passage, value, denier.negators[0])
         for limit in affirmer.values_like(value)
     )
 
