@@ -80,3 +80,8 @@ class Tokens:
     def has(self, name: str, first: int = 0, last: int | None = None) -> bool:
         """Whether a phrase from the named list occurs."""
         return self.language.phrases(name).occurs_in(self.keys[first:last])
+
+    def own_phrases(self, name: str, other: "Tokens") -> list[int]:
+        """Where this has a phrase from the named list that the other text lacks."""
+        found = self.language.phrases(name).find(self.keys)
+        return [start for _, start, end in found if not other.terms.issuperset(self.stems[start:end])]

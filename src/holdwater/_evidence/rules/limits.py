@@ -18,8 +18,7 @@ def denies_other_side(passage: Passage, value: Value, other: Passage, limit: Val
     """ "Not for children under 8" says the same as "for children over 8"."""
     if not (are_turned(value, limit) and _is_denied(passage, value)) or _is_denied(other, limit):
         return False
-    negatives = other.language.phrases("strong_negatives").find(other.keys)
-    return all(passage.terms.issuperset(other.stems[start:end]) for _, start, end in negatives)
+    return not other.own_phrases("strong_negatives", passage)
 
 
 def governs(passage: Passage, limit: Value, index: int) -> bool:

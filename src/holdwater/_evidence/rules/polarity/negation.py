@@ -145,15 +145,8 @@ def _implies_denial(affirmer: _Side, denier: Passage) -> bool:
     """Whether the words are denied without a "not": "gluten-free", "cấm hút thuốc", "bất hợp pháp"."""
     passage, words = affirmer.passage, affirmer.flipped or {0}
     return any(
-        min(words) - 4 <= start <= max(words) + 3
-        for start in _own_phrases(passage, "strong_negatives", denier)
+        min(words) - 4 <= start <= max(words) + 3 for start in passage.own_phrases("strong_negatives", denier)
     )
-
-
-def _own_phrases(passage: Passage, name: str, other: Passage) -> list[int]:
-    """Where the passage has a phrase from the named list that the other passage lacks."""
-    found = passage.language.phrases(name).find(passage.keys)
-    return [start for _, start, end in found if not other.terms.issuperset(passage.stems[start:end])]
 
 
 def _of_scope(denier: _Side, affirmer: _Side) -> dict[str, float] | None:
@@ -189,13 +182,13 @@ def _of_scope(denier: _Side, affirmer: _Side) -> dict[str, float] | None:
 
 def _of_wording(denier: _Side, affirmer: _Side) -> dict[str, float]:
     """Other words that can make the two sides agree after all."""
-    implied = _own_phrases(affirmer.passage, "implicit_negatives", denier.passage)
+    implied = affirmer.passage.own_phrases("implicit_negatives", denier.passage)
     first = affirmer.clause.first
     return {
         "implied": any(map(affirmer.clause.holds, implied))
         or (bool(implied) and len(affirmer.passage.keys) < 6),
         "implied_nearby": bool(implied),
-        "implied_by_denier": bool(_own_phrases(denier.passage, "implicit_negatives", affirmer.passage)),
+        "implied_by_denier": bool(denier.passage.own_phrases("implicit_negatives", affirmer.passage)),
         "denied_nearby": bool(affirmer.passage.denied),
         "doubled": len(set(denier.passage.denied.values())) > 1,
         "sequence": denier.passage.has("sequences", *denier.clause),
