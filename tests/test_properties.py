@@ -45,7 +45,9 @@ def test_any_input_gives_a_sound_result(response, documents, question):
 
     assert [f.message for f in result.findings if f.code == "validator_error"] == []
     assert all(sentence.span.of(response) == sentence.text for sentence in result.sentences)
-    assert all(0 <= f.span.start < f.span.end <= len(response) for f in result.findings)
+    assert all(
+        0 <= f.span.start < f.span.end <= len(response) for f in result.findings if f.code != "incomplete"
+    )
     for evidence in (e for part in (*result.findings, *result.sentences) for e in part.evidence):
         assert evidence.span.of(context.documents[evidence.index].content) == evidence.text
     assert hw.ValidationResult.model_validate_json(result.model_dump_json()) == result

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from holdwater._chain import Link, ValidatorChain
 from holdwater._consistency.check import ConsistencyCheck
+from holdwater._content import check_content
 from holdwater._evidence import SourceCheck, check_citations
 from holdwater._evidence.judge import Judge, Remembering, checked_judge
 from holdwater._guard.disclaimers import check_disclaimers
@@ -19,6 +20,7 @@ def default_chain(*, settings: Settings | None = None, judge: Judge | None = Non
     judge = None if judge is None else checked_judge(judge)
     return ValidatorChain(
         [
+            check_content,
             SourceCheck(judge),
             check_citations,
             check_references,

@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+import threading
 
 import pytest
 from hypothesis import given, settings
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from pydantic import BaseModel
 
 import holdwater as hw
-from holdwater.answering import CutOffError, astream, stream
+from holdwater.answering import CutOffError, agenerate, astream, stream
 from holdwater.grounding import GroundingSpec
 
 DOCS = [
@@ -333,3 +334,29 @@ def test_the_events_are_the_same_for_any_chunking(text, cuts, on_fail):
     assert others == [whole, whole]
     if on_fail == "flag" and not any(sign in text for sign in ("think>", "[THINK", "[RESP", "[GROU")):
         assert outcomes[0][1].response == text
+
+
+def test_a_stopped_stream_never_has_a_result_that_passed(run):
+    def only_alone(response, context):
+        if "<think>" not in response.text:
+            yield hw.Finding(code="own", message="no", span=hw.Span(0, 1))
+
+    _, checked = run([f"<think>a</think>{LAST}"], DOCS, chain=only_alone)
+    assert (checked.used_fallback, checked.result.passed, checked.result.reasons) == (True, False, ["own"])
+
+
+def test_async_entry_points_read_the_sources_off_the_event_loop():
+    threads = []
+
+    class Page:
+        @property
+        def page_content(self):
+            threads.append(threading.current_thread())
+            return LAST
+
+    async def both():
+        assert [event.kind async for event in astream([LAST], [Page()])] == ["passed"]
+        await agenerate(lambda messages: LAST, [{"role": "user", "content": "Hi"}], context=[Page()])
+
+    asyncio.run(both())
+    assert threads and threading.main_thread() not in threads

@@ -1,6 +1,9 @@
 """Running a chain over many rows, in order, with only a few of them in memory."""
 
+import os
 import pickle
+import signal
+import threading
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -121,8 +124,22 @@ def _in_processes(
 ) -> Iterator[tuple[K, Outcome]]:
     from concurrent.futures import ProcessPoolExecutor  # it is slow to import
 
-    with ProcessPoolExecutor(workers) as pool:
+    with ProcessPoolExecutor(workers, initializer=_end_with_parent) as pool:
         yield from _submitted(keyed, chain, pool, workers)
+
+
+def _end_with_parent() -> None:
+    """A worker would otherwise wait for ever for a parent that was killed."""
+    from multiprocessing import parent_process
+
+    def wait() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def _submitted(

@@ -2,8 +2,10 @@
 
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 
 from holdwater._cli.arguments import SETTINGS, parser
 from holdwater._cli.run import BAD_INPUT, complain
@@ -18,6 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console that cannot show a letter must not stop the run
             stream.reconfigure(errors="backslashreplace")
+    earlier = signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that drafts are cleaned up
     try:
         chosen = {name: value for name in SETTINGS if (value := options.pop(name, None)) is not None}
         settings = Settings(**chosen)
@@ -28,11 +31,33 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain(str(error))
         return BAD_INPUT
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 141
     except KeyboardInterrupt:
         return 130
+    except Exception as error:  # Python's own status for a crash is the one that means findings here
+        complain(_cause(error))
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
+        return BAD_INPUT
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
     return status
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, BrokenExecutor):
+        return "a worker was killed, perhaps for lack of memory; the remaining rows were not checked"
+    if isinstance(error, OSError) and error.strerror:
+        return f"stopped: {error.strerror}" + (f": {error.filename}" if error.filename else "")
+    return f"crashed: {type(error).__name__}: {error}"
+
+
+def _drop_output() -> None:
+    """Or Python would try to write the rest as it exits, and fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _judge(is_wanted: bool, model: str | None) -> Judge | None:

@@ -37,7 +37,7 @@ def parser() -> ArgumentParser:
         check,
         "show what is wrong with each response",
         "Rows have response, context and, optionally, question and id. "
-        "Exits with 0 if all pass, 1 if some fail, 2 for bad input.",
+        "Exits with 0 if all pass, 1 if some fail, 2 for bad input or a run that broke off.",
     )
     checking.add_argument("--workers", type=int, default=1, metavar="N", help="check in N processes")
     checking.add_argument("--html", metavar="PAGE", help="also write the findings as a web page")

@@ -3,25 +3,21 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
 
 from holdwater._batch import RowResult, Summary
 from holdwater._chain import ValidatorChain
+from holdwater._cli.page import page
 from holdwater._cli.run import BAD_INPUT, FAILED, PASSED, complain, results
-from holdwater._errors import InputError
 from holdwater._files.columns import Row
-from holdwater._files.lines import shown
 from holdwater._results import ValidationResult
 from holdwater._views import as_text, printable
-from holdwater._views.html import PAGE_START, plain
+from holdwater._views.html import plain
 
 
 def check(path: str, chain: ValidatorChain, *, as_json: bool, workers: int, html: str | None) -> int:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     summary = Summary()
-    with _page(html, path) as write:
+    with page(html, path) as write:
         for row, result in results(path, chain, workers):
             name = f" ({printable(str(row.fields['id']))})" if row.fields.get("id") is not None else ""
             place = f"{row.place}{name}"
@@ -37,31 +33,9 @@ def check(path: str, chain: ValidatorChain, *, as_json: bool, workers: int, html
         write(f'<section style="order:-1">{summary._repr_html_()}</section>\n')
     if not as_json:
         print(summary._headline)
-    return BAD_INPUT if summary.not_checked else FAILED if summary.failed else PASSED
-
-
-@contextmanager
-def _page(path: str | None, source: str) -> Iterator[Callable[[str], object]]:
-    """It is written row by row beside its place, and replaces an earlier page only once it is whole."""
-    if path is None:
-        yield len
-        return
-    page = Path(path)
-    if page.is_dir() or (page.exists() and Path(source).exists() and page.samefile(source)):
-        raise InputError(f"--html must name a file other than the input, not {shown(path)}")
-    draft = page.with_name(f".{page.name}.{os.getpid()}")
-    try:
-        file = draft.open("w", encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {shown(path)}: {error.strerror}") from None
-    try:
-        with file:
-            file.write(f'{PAGE_START}<main style="display:grid">\n')
-            yield file.write
-            file.write("</main></body></html>\n")
-        draft.replace(page)
-    finally:
-        draft.unlink(missing_ok=True)
+    if crashed := summary.reasons["validator_error"]:
+        complain(f"a check crashed on {crashed:,} of the rows; see their validator_error findings")
+    return BAD_INPUT if summary.not_checked or crashed else FAILED if summary.failed else PASSED
 
 
 def _as_json(row: Row, result: ValidationResult | None) -> str:

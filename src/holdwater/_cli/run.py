@@ -27,7 +27,8 @@ _LABELLED = Layout(
 
 
 def complain(message: str) -> None:
-    print(f"holdwater: {printable(message)}", file=sys.stderr)
+    with suppress(OSError):  # with the disk full, the status must still tell
+        print(f"holdwater: {printable(message)}", file=sys.stderr)
 
 
 def results(

@@ -11,6 +11,14 @@ from holdwater._files.lines import END_OF_FILE_MARK
 _BETWEEN_ROWS = re.compile(r"[\s,]*")
 
 
+def is_json_row(line: str, layout: Layout) -> bool:
+    """Whether a line is one whole row of JSON Lines."""
+    try:
+        return line.startswith("{") and _is_row(json.loads(line), layout)
+    except (ValueError, RecursionError):
+        return False
+
+
 def json_lines(lines: Iterable[str], layout: Layout) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         if text := line.strip().lstrip("\ufeff").removesuffix(",").strip(END_OF_FILE_MARK):

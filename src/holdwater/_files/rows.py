@@ -1,13 +1,18 @@
 """The rows of a JSON Lines, JSON or CSV file."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
 from holdwater._errors import InputError
 from holdwater._files.columns import Layout, Row
 from holdwater._files.csv_rows import csv_rows
-from holdwater._files.json_rows import json_lines, json_rows
+from holdwater._files.json_rows import is_json_row, json_lines, json_rows
 from holdwater._files.lines import NOT_UTF8, read_lines, shown, unfenced
+
+_FORMAT_WITHIN = 20
+_OPENS_ARRAY = re.compile(r"\[\s*(?:\{.*[},])?")
+_OPENS_JSON = re.compile(r"\{|\[(?!\w[^\]]*\]\s*\S)")  # not "[INFO] export"
 
 
 def read_rows(path: str, layout: Layout) -> Iterator[Row]:
@@ -30,17 +35,25 @@ def _as_written(path: str, layout: Layout) -> Iterator[Row]:
     lines = unfenced(read_lines(path))
     opening: list[str] = []
     filled: list[str] = []
-    while len(filled) < 2 and (line := next(lines, None)) is not None:
+    has_row = False
+    for line in lines:
         opening.append(line)
         filled += filter(None, [line.strip()])
-    first, second, *_ = [*filled, "", ""]
-    if not first:
+        has_row = has_row or is_json_row(line, layout)
+        if len(filled) >= (2 if has_row else _FORMAT_WITHIN):
+            break
+    if not filled:
         raise InputError(f"{shown(path)} is empty")
     everything = chain(opening, lines)
-    is_spread = not first.endswith("}") and not second.startswith('{"')
-    if first.startswith("[") or (first.startswith("{") and (is_spread or not second)):
-        return json_rows("".join(everything), layout)
-    if first.startswith("{") or second.startswith("{"):
+    if (
+        has_row and len(filled) > 1 and not _OPENS_ARRAY.fullmatch(filled[0])
+    ):  # whatever stands before the first good row
+        return json_lines(everything, layout)
+    if _OPENS_JSON.match(filled[0]):
+        is_by_line = len(filled) > 1 and (filled[0].endswith("}") or filled[1].startswith('{"'))
+        if filled[0].startswith("[") or not is_by_line:
+            return json_rows("".join(everything), layout)
+    if any(line.startswith("{") for line in filled[:2]):
         return json_lines(everything, layout)
     return csv_rows(everything, shown(path), layout)
 

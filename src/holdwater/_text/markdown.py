@@ -1,32 +1,22 @@
 """Markdown as models write it: what is prose, and how it falls into blocks."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import Literal, NamedTuple
 
 import regex
 
 from holdwater._lazy import lazy_pattern
 from holdwater._text.span import Span
+from holdwater._text.thoughts import FENCE_OPENS, INLINE_CODE, thoughts
 
-_THINK = r"(?i:think|thinking|reasoning|thought)"
-THINK_OPENS = rf"(?:<{_THINK}>|\[THINK\])"
-THINK_CLOSES = rf"(?:</{_THINK}>|\[/THINK\]|<\|channel\|>final<\|message\|>)"
-FENCE_OPENS = r"[ \t>]{0,40}(?:(?:[-*+]|\d{1,3}[.)]) {1,4})?"
 _FENCE = (
     rf"^{FENCE_OPENS}(?P<fence>`{{3,}}+(?=[^`\n]*+$)|~{{3,}}+)"
     r"(?s:.*?)(?:^[ \t>]{0,40}(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
 )
-_THOUGHT = rf"{THINK_OPENS}(?s:.*?)(?:{THINK_CLOSES}|\Z)"
-INLINE_CODE = r"(?<!`)(?P<ticks>`{1,3}+)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
 # A dollar sign opens maths only if one closes it; "$5 or $6" is money.
 _MATHS = r"\$\$[^$]{1,2000}+\$\$|\$(?=\S)[^$\n]{1,300}+(?<=[^\sA-Z(*/–-])\$(?!\d)|\\\([^\n]{1,300}?\\\)"
 _MATHS += r"|\\\[(?=[^\]]{0,200}(?:[=^{]|\\[a-z]))(?s:.{1,2000}?)\\\]"  # not the escaped marker "\[1\]"
-_SPECIAL = lazy_pattern(
-    f"(?P<fenced>{_FENCE})|(?P<thought>{_THOUGHT})|(?P<code>{INLINE_CODE})|(?P<maths>{_MATHS})",
-    regex.MULTILINE,
-)
-_THINK_TAG = lazy_pattern(rf"(?<!`)(?:{THINK_OPENS}|(?P<closing>{THINK_CLOSES}))")
+_SPECIAL = lazy_pattern(f"(?P<fenced>{_FENCE})|(?P<code>{INLINE_CODE})|(?P<maths>{_MATHS})", regex.MULTILINE)
 _HTML_TAG = r"</?(?:br|b|i|u|p|em|strong|sup|sub|li|ul|ol|span|div)\b[^<>\n]{0,200}>"
 _LINK = r"(?P<open>!?\[)[^\[\]\n]{0,300}(?P<middle>\]\()"
 _LINK += r"(?:[^\s()]|\([^\s()]{0,100}\)){1,2000}(?P<close>(?: \"[^\"\n]{0,100}\")?\))"
@@ -47,7 +37,6 @@ _TEXT = lazy_pattern(r"[\p{L}\p{N}]")
 class Layout(NamedTuple):
     visible: str
     """The text with think blocks and fenced code turned into spaces, so that offsets stay put."""
-    thoughts: list[Span]
     code: list[Span]
     maths: list[Span]
 
@@ -72,27 +61,12 @@ def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
 
 def layout(text: str) -> Layout:
     """Find what is not prose."""
-    found: dict[str | None, list[Span]] = {"fenced": [], "thought": [], "code": [], "maths": []}
-    position = 0
-    may_think = "<" in text or "THINK]" in text
-    if may_think and (tag := _THINK_TAG.search(text)) and tag["closing"]:  # some servers strip its opening
-        position = tag.end()
-        found["thought"].append(Span(0, position))
-    if may_think or text.count("$") > 1 or any(sign in text for sign in ("`", "~~~", "\\")):
-        for match in _SPECIAL.finditer(text, position):
+    found: dict[str | None, list[Span]] = {"fenced": [], "code": [], "maths": []}
+    text = blanked(text, thoughts(text))
+    if text.count("$") > 1 or any(sign in text for sign in ("`", "~~~", "\\")):
+        for match in _SPECIAL.finditer(text):
             found[match.lastgroup].append(Span(*match.span()))
-    visible = blanked(text, sorted(found["fenced"] + found["thought"]))
-    return Layout(visible, found["thought"], found["code"], found["maths"])
-
-
-def thoughts(text: str) -> list[Span]:
-    """The think blocks, which are for no user's eyes."""
-    return layout(text).thoughts
-
-
-def without_thoughts(text: str) -> str:
-    edges = [0, *chain.from_iterable(thoughts(text)), len(text)]
-    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)).strip()
+    return Layout(blanked(text, found["fenced"]), found["code"], found["maths"])
 
 
 def without_inline_markup(text: str) -> str:

@@ -6,13 +6,15 @@ from holdwater._chain import Framing, Link, framings, rebuilt, visible_span
 from holdwater._defaults import as_chain, remembering
 from holdwater._errors import InputError
 from holdwater._lang import Language, load
+from holdwater._lazy import lazy
 from holdwater._results import Finding, ValidationResult
 from holdwater._settings import Settings
+from holdwater._text.context import Index
 from holdwater._text.documents import checked_text
 from holdwater._text.inputs import Context, Response, index_of
-from holdwater._text.markdown import without_thoughts
 from holdwater._text.prose import language_of
 from holdwater._text.span import Span
+from holdwater._text.thoughts import without_thoughts
 from holdwater.answering._models import Reply
 from holdwater.grounding._blocks import has_grounding_marker, visible_block
 from holdwater.grounding._link import Bound, GroundingSpec
@@ -29,7 +31,7 @@ class _VisibleOnly(Framing):
 
 
 class Checking:
-    """Every argument is checked on creation, before a model call is paid for."""
+    """The chain and the question are checked on creation, and the context when it is first used."""
 
     def __init__(self, context: object, chain: "Link | GroundingSpec | None", question: str | None) -> None:
         if isinstance(chain, GroundingSpec):
@@ -37,8 +39,13 @@ class Checking:
         self.chain = rebuilt(as_chain(chain), remembering)
         self.bound = next((link for link in framings(self.chain) if isinstance(link, Bound)), None)
         self.settings = settings = self.chain.settings
-        self.context = index_of(context, settings)
+        self._sources = context
         self.question = checked_text("" if question is None else question, "question", settings) or None
+
+    @lazy
+    def context(self) -> Index:
+        """Indexing takes time, so async callers first ask for this in a thread."""
+        return index_of(self._sources, self.settings)
 
     def language(self, output: str = "") -> Language:
         """The user's. Sources are often pasted ahead of the question, so its last line is heard first."""

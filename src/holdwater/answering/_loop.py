@@ -1,5 +1,6 @@
 """Ask, check, and ask again with what was wrong."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -7,7 +8,7 @@ from holdwater._chain import Link, ValidatorChain
 from holdwater._errors import InputError, checked_count
 from holdwater._results import Frozen, ValidationResult
 from holdwater._settings import DEFAULTS
-from holdwater._text.markdown import without_thoughts
+from holdwater._text.thoughts import without_thoughts
 from holdwater.answering._checking import Checking
 from holdwater.answering._feedback import feedback
 from holdwater.answering._models import (
@@ -71,7 +72,8 @@ async def agenerate(
     question: str | None = None,
 ) -> Answer:
     """`generate`, for a model that is async or not."""
-    return await adrive(_Loop(messages, context, chain, retries, fallback, question).run(llm))
+    loop = await asyncio.to_thread(_Loop, messages, context, chain, retries, fallback, question)
+    return await adrive(loop.run(llm))
 
 
 class _Loop:
@@ -98,6 +100,7 @@ class _Loop:
             settings = chain.settings if isinstance(chain, ValidatorChain) else DEFAULTS
             question = next(asked, "")[-settings.max_response_chars :]
         self.checking = Checking(context, chain, question)
+        self.checking.context  # noqa: B018 (bad sources are refused before the first call)
 
     def run(self, llm: AnyModel) -> Dialogue[Answer]:
         checked_callable(llm, "llm")

@@ -7,8 +7,8 @@ import regex
 
 from holdwater._settings import Settings, checked_settings
 from holdwater._text.documents import checked_text
-from holdwater._text.markdown import THINK_CLOSES, THINK_OPENS, without_thoughts
 from holdwater._text.span import Span
+from holdwater._text.thoughts import CLOSES, OPENS, thought_end, without_thoughts
 from holdwater.grounding._strict_json import BlockError, is_same, read_object
 
 _NAME = r"(?:\\?\[ ?(?P<closing>/|end )?(?P<name>response|grounding) ?\\?\]"
@@ -16,11 +16,11 @@ _NAME += r"|(?-i:<(?P<closing>/)(?P<name>RESPONSE|GROUNDING)>))"
 _FENCE = r"^[ \t]{0,12}(?P<fence>`{3,}+|~{3,}+)[\w+-]{0,20}+[ \t\r]*+$"
 _LINE_OPENING = r"^[ \t\ufeff>#=\p{So}\ufe0f-]{0,20}(?:```\w{0,10} ?)?"
 _TOKEN = regex.compile(
-    rf"(?<!`)(?P<think>{THINK_OPENS}|(?P<ends>{THINK_CLOSES}))|{_FENCE}"
+    rf"(?<!`)(?P<think>(?-i:{OPENS}|(?P<ends>{CLOSES})))|{_FENCE}"
     rf"|(?P<line>{_LINE_OPENING})?(?P<dress>[*_`]{{0,3}}){_NAME}:?(?P=dress)?:?(?: [=-]{{3,}})?",
     regex.IGNORECASE | regex.MULTILINE,
 )
-_THOUGHT_END = regex.compile(THINK_CLOSES)
+_THOUGHT_END = regex.compile(CLOSES)
 _JSON_AT_ONCE = regex.compile(r"\s*+(?:(?:`{1,4}|~~~)\w{0,10}\s*+)?\{").match
 _GROUNDING = regex.compile(r"(?i)\[ ?grounding ?\\?\]")
 _OBJECT = regex.compile(r"""(?P<array>\[\s{0,200}+)?(?P<object>\{)\s*+(?:["'}]|/[/*]|\w{1,60}+\s*+:|\Z)""")
@@ -97,8 +97,7 @@ class _Scanner:
         if tag["ends"]:  # some servers strip the opening tag, so all before this was a draft
             self.responses, self.groundings, self._open, self._error = [], [], None, None
             return tag.end()
-        end = _THOUGHT_END.search(self.text, tag.end())
-        return end.end() if end else len(self.text)
+        return thought_end(self.text, tag.start())
 
     def _past_code(self, fence: regex.Match[str]) -> int:
         """Code inside the response is skipped, unless the fence is only a wrapper of the blocks."""

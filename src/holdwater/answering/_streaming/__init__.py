@@ -38,6 +38,7 @@ def stream(
     starts inside a think block and sends only its closing tag.
     """
     gate = Gate(Checking(context, chain, question), on_fail, retries, fallback, thinking=thinking)
+    gate.restart()
     return Stream(chunks, gate)
 
 
@@ -170,6 +171,8 @@ class AsyncStream(_Streaming):
 
     async def _advance(self) -> None:
         gate = self._gate
+        if not gate.is_ready:
+            await asyncio.to_thread(gate.restart)
         if gate.feedback:
             is_async = inspect.iscoroutinefunction(gate.on_fail)
             chunks = self._ask_again() if is_async else await asyncio.to_thread(self._ask_again)

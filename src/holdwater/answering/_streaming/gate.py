@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 import regex
 
 from holdwater._errors import InputError, checked_count
+from holdwater._lazy import lazy
 from holdwater._results import Finding, Frozen, ValidationResult
 from holdwater._text.documents import checked_text
 from holdwater._text.markdown import blanked
@@ -47,7 +48,6 @@ class Gate:
             checked_count(retries, "retries", least=0),
         )
         self._fallback, self._thinking = fallback, thinking
-        self._window = Window(checking.chain, checking.context, checking.question)
         self.output, self.shown = io.StringIO(newline=""), io.StringIO(newline="")
         self.result: ValidationResult | None = None
         self.retries, self.used_fallback = 0, False
@@ -55,16 +55,20 @@ class Gate:
         """Set while the model is to be asked to go on."""
         self._marker, self._opens_line, self._has_text = "", True, False
         self._blocks: list[Span] = []
-        self.restart()
+        self.is_ready = False
+
+    @lazy
+    def _window(self) -> Window:
+        return Window(self._checking.chain, self._checking.context, self._checking.question)
 
     def restart(self) -> None:
-        """Get ready for a new source of chunks."""
+        """Get ready for a source of chunks. The first time, this indexes the sources."""
         if self._thinking and self.output.tell():
             self.output.write("<think>")
         self._screen = Screen(self.output.tell(), thinking=self._thinking)
         self._cutter = Cutter(self._checking.settings, self._checking.context.numbers_by_id)
         self._queue = Queue(self._window)
-        self.feedback = None
+        self.feedback, self.is_ready = None, True
 
     @property
     def is_halted(self) -> bool:
@@ -176,6 +180,10 @@ class Gate:
         self._blocks = [span for span in self._blocks if span.end <= end]
 
     def _stop(self, findings: list[Finding], result: ValidationResult) -> Event:
+        if result.passed:  # the text so far can pass as a whole, as when a fence now hides the fault
+            codes = list(dict.fromkeys(f.code for f in findings if f.severity == "error"))
+            failed = {"passed": False, "findings": findings, "reasons": codes, "confidence_score": 0.0}
+            result = result.model_copy(update=failed)
         self.result, self.used_fallback = result, True
         text = self._checking.fallback(self.output.getvalue()) if self._fallback is None else self._fallback
         return self._event(text, findings, "fallback")

@@ -5,16 +5,12 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from holdwater._text.markdown import FENCE_OPENS, INLINE_CODE, THINK_CLOSES, THINK_OPENS
+from holdwater._text.thoughts import FENCE_OPENS, INLINE_CODE, ThoughtReader
 
-_SIGN = regex.compile(r"[<\[`\n]").search
-_THOUGHT_END = regex.compile(THINK_CLOSES)
-_TAG = regex.compile(
-    rf"(?P<opens>{THINK_OPENS})|(?P<closes>{THINK_CLOSES})|\[/?RESPONSE\]"
-    r"|(?P<grounding>\[GROUNDING\]|(?i:\[grounding\])\s{0,20}+[{`])"
-)
+_SIGN = regex.compile(r"[\[`\n]").search
+_TAG = regex.compile(r"\[/?RESPONSE\]|(?P<grounding>\[GROUNDING\]|(?i:\[grounding\])\s{0,20}+[{`])")
 _CODE_SPAN = regex.compile(INLINE_CODE.removeprefix("(?<!`)"))  # what went before is gone
-_TICKS = regex.compile(r"`{1,50}+(?:</?\w{1,12}>)?")
+_TICKS = regex.compile(r"`{1,50}+")
 _FENCE = regex.compile(rf"{FENCE_OPENS}(?P<fence>`{{3,50}}+(?=[^`\n]{{0,200}}+\n)|~{{3,50}}+)")
 _LINE = regex.compile(r"[^\n]{0,2000}+\n|[^\n]{2000}")
 _MARKER_LINE = r"(?i)[ \t>#*_`=-]{{0,20}}+\\?\[ ?{} ?\\?\](?!\()[:*_` \t\r=-]{{0,20}}+\n?"
@@ -35,16 +31,30 @@ class Screen:
 
     def __init__(self, start: int, *, thinking: bool) -> None:
         self._text, self._start = "", start
-        self._hidden_until = _THOUGHT_END if thinking else None
+        self._thoughts = ThoughtReader(start, thinking=thinking)
+        self._in_grounding = False
         self._opens_line = True
         self._fence: str | None = None
 
     def parts(self, chunk: str, *, is_last: bool = False) -> Iterator[Part]:
+        for kind, start, text in self._thoughts.read(chunk, is_last=is_last):
+            if kind == "shown" or self._in_grounding:
+                yield from self._parts(text, is_last=False)
+                continue
+            yield from self._parts("", is_last=True)
+            self._start = start + len(text)
+            if kind == "draft":
+                self._fence = None
+                yield Part("draft_ended", self._start)
+        if is_last:
+            yield from self._parts("", is_last=True)
+
+    def _parts(self, chunk: str, *, is_last: bool) -> Iterator[Part]:
         self._text += chunk
         self._at, self._is_last = 0, is_last
         try:
             while self._at < len(self._text):
-                yield from self._hidden(self._hidden_until) if self._hidden_until else self._shown()
+                yield from self._grounding() if self._in_grounding else self._shown()
         except _UndecidedError:
             pass
         self._text, self._start = self._text[self._at :], self._start + self._at
@@ -60,21 +70,18 @@ class Screen:
         self._at, self._opens_line = end, part.text.endswith("\n")
         return [part]
 
-    def _hidden(self, until: regex.Pattern[str]) -> list[Part]:
+    def _grounding(self) -> list[Part]:
         sign = _SIGN(self._text, self._at)
         end = sign.start() if sign else len(self._text)
         if end == self._at:
-            closing = self._match(until)
-            end, self._hidden_until = (closing.end(), None) if closing else (end + 1, until)
-        if until is _GROUNDING_END:
-            return self._take("block", end)
-        self._at = end
-        return []
+            closing = self._match(_GROUNDING_END)
+            end, self._in_grounding = closing.end() if closing else end + 1, not closing
+        return self._take("block", end)
 
     def _shown(self) -> list[Part]:
         if self._opens_line:  # also inside a fence, which may only wrap the blocks
             if marker := self._match(_GROUNDING_LINE):
-                self._hidden_until = _GROUNDING_END
+                self._in_grounding = True
                 return self._take("block", marker.end())
             if marker := self._match(_RESPONSE_LINE):
                 self._fence = None
@@ -100,11 +107,8 @@ class Screen:
         tag = self._match(_TAG)
         if tag is None:
             return self._take("prose", self._at + 1)
-        if not (tag["opens"] or tag["closes"]):
-            self._hidden_until = _GROUNDING_END if tag["grounding"] else None
-            return self._take("block", tag.end())
-        self._at, self._hidden_until = tag.end(), _THOUGHT_END if tag["opens"] else None
-        return [Part("draft_ended", self._start + self._at)] if tag["closes"] else []
+        self._in_grounding = bool(tag["grounding"])
+        return self._take("block", tag.end())
 
 
 class _UndecidedError(Exception):

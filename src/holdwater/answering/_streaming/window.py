@@ -44,7 +44,7 @@ class Window:
             finding
             for finding in result.findings
             if any(span and (span.end > starts[-1 - len(after)]) for span in (finding.span, finding.related))
-            or (finding.span == _WHOLE and finding not in self._of_the_whole)
+            or (finding.span == _WHOLE and finding.code != "incomplete" and finding not in self._of_the_whole)
         ]
 
         def place(position: int, *, is_end: bool) -> int:

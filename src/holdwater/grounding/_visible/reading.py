@@ -11,9 +11,10 @@ from holdwater._lazy import lazy
 from holdwater._results import Finding
 from holdwater._text.context import Index
 from holdwater._text.documents import Document
-from holdwater._text.markdown import blanked, thoughts
+from holdwater._text.markdown import blanked
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span, Spans
+from holdwater._text.thoughts import thoughts
 from holdwater._text.tokens import Tokens
 from holdwater.grounding._facts import Fact, Facts
 from holdwater.grounding._paths import joined, values_at
