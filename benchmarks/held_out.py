@@ -10,9 +10,9 @@ import holdwater as hw
 from benchmarks.peers import PEERS
 from holdwater._cli.scores import characters, highest_risk
 from holdwater._consistency.check import ConsistencyCheck
-from holdwater._evidence import SourceCheck
-from holdwater._evidence.judge import Judge
-from holdwater._evidence.scorer import Scorer
+from holdwater._support import SourceCheck
+from holdwater._support.judging.judge import Judge
+from holdwater._support.scoring.scorer import Scorer
 from training.fit import FOLDS, fold, scorers
 from training.opinions import RememberingJudge
 from training.rows import Row, all_rows, is_judged, read

@@ -75,7 +75,7 @@ def with_the_judge(rows: list[Row]) -> str:
     in_doubt, every = [], []
     for row in [rows[0], *rows[:: len(rows) // JUDGED_ROWS]]:  # the first one loads the model
         in_doubt.append(seconds(check, row))
-        with patch("holdwater._evidence.second_opinion.is_in_doubt", return_value=True):
+        with patch("holdwater._support.judging.second_opinion.is_in_doubt", return_value=True):
             every.append(seconds(check, row))
     some, whole = median(in_doubt[1:]), median(every[1:])
     lines = [

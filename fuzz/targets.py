@@ -72,7 +72,7 @@ def citations(text: str) -> None:
 
 def quantities(text: str) -> None:
     for sentence in Analysis(text).sentences:
-        assert all(0 <= v.first < v.last <= len(sentence.keys) and v.readings for v in sentence.values)
+        assert all(0 <= v.first < v.end <= len(sentence.keys) and v.readings for v in sentence.values)
     response, source, question = parts(text)
     context = hw.Context([source])
     result = hw.validate(response, context, question=question)

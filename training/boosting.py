@@ -23,7 +23,7 @@ BOOSTING = {
     "num_threads": 1,
     "verbose": -1,
 }
-CORRECTING = {"num_leaves": 6, "min_data_in_leaf": 12, "lambda_l2": 15, "learning_rate": 0.13}
+CORRECTING = {"num_leaves": 12, "min_data_in_leaf": 15, "lambda_l2": 25, "learning_rate": 0.1}
 _LEAST_FOR_TREES = 300
 
 
@@ -38,13 +38,13 @@ def boosted(
     return lightgbm.train(BOOSTING | {"monotone_constraints": list(directions)}, data, trees)
 
 
-def corrected_line(
+def linear_plus_trees(
     rows: np.ndarray,
     labels: Sequence[bool],
     weights: Sequence[float],
     trees: int,
 ) -> dict[str, Any]:
-    """The data of a `CorrectedLine`."""
+    """The data of a `LinearPlusTrees`."""
     # One imagined case of each label keeps a rare kind from having only one.
     rows, labels, weights = np.vstack([rows, [rows.mean(0)] * 2]), [*labels, True, False], [*weights, 1, 1]
     line = LogisticRegression(C=0.3, solver="newton-cholesky").fit(rows, labels, weights)

@@ -1,4 +1,4 @@
-"""Fitting, for each kind of doubt, the odds that one is right."""
+"""Fitting, for each rule, the odds that a doubt of its is right."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from holdwater._evidence.doubts import Doubt
-from holdwater._evidence.scorer import doubt_row
-from training.boosting import corrected_line
+from holdwater._support.doubts import Doubt
+from holdwater._support.scoring.scorer import doubt_row
+from training.boosting import linear_plus_trees
 from training.examples import Example
 
-TREES = 30
+TREES = 70
 CHAT_WEIGHTS = {None: (2.0, 0.0), "conflict": (0.0, 8.0), "invention": (0.0, 1.4)}
 """Of a false and of a true doubt. A conflict counts for most: it is plainly false, not merely unbacked."""
 RAGTRUTH_WEIGHTS = (2.0, 7.0)
@@ -31,7 +31,7 @@ def doubt_models(examples: Sequence[Example]) -> dict[str, dict[str, Any]]:
     by_kind = defaultdict(list)
     for example in examples:
         for case in _cases(example):
-            by_kind[case.doubt.kind].append(case)
+            by_kind[case.doubt.rule].append(case)
     return {kind: _model(cases) for kind, cases in sorted(by_kind.items())}
 
 
@@ -43,7 +43,7 @@ def _cases(example: Example) -> Iterator[Case]:
         labels = list(map(example.is_wrong, clause.doubt_spans))
         for doubt, is_true in zip(clause.doubts, labels, strict=True):
             # A negation doubt covers its clause, so it also covers a fault that another doubt has found.
-            is_by_chance = doubt.kind == "negation" and sum(map(bool, labels)) > 1
+            is_by_chance = doubt.rule == "negation" and sum(map(bool, labels)) > 1
             if is_true is not None and weights[is_true] and doubt.signals and not is_by_chance:
                 yield Case(doubt, clause.features, is_true, scale * weights[is_true])
 
@@ -52,4 +52,4 @@ def _model(cases: Sequence[Case]) -> dict[str, Any]:
     signals = sorted({name for case in cases for name in case.doubt.signals})
     rows = np.array([doubt_row(signals, case.doubt, case.features) for case in cases], dtype=float)
     _, _, labels, weights = zip(*cases, strict=True)
-    return {"signals": signals, **corrected_line(rows, labels, weights, TREES)}
+    return {"signals": signals, **linear_plus_trees(rows, labels, weights, TREES)}

@@ -1,5 +1,6 @@
 """Labelled rows as the scorer sees them: clauses with features, doubts and labels."""
 
+import json
 from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,18 +8,25 @@ from typing import NamedTuple
 import numpy as np
 
 import holdwater as hw
-from holdwater._evidence import check_sources
-from holdwater._evidence.doubts import Doubt
-from holdwater._evidence.examination import examine
-from holdwater._evidence.judge import Pair
-from holdwater._evidence.premises import pairs_of
-from holdwater._evidence.suspects import WORD_FEATURES
-from holdwater._text.context import Index
+from holdwater._match.alignment import aligned
+from holdwater._sources import Index
+from holdwater._support import check_sources
+from holdwater._support.doubts import Doubt
+from holdwater._support.focus import focused
+from holdwater._support.judging.judge import Pair
+from holdwater._support.judging.premises import pairs_of
+from holdwater._support.rules import doubts_about
+from holdwater._support.scoring.features import measure
+from holdwater._support.scoring.suspects import WORD_FEATURES
 from holdwater._text.response import Analysis
 from training.rows import Row, is_judged
 
 OTHER_CHECKS = hw.ValidatorChain(link for link in hw.default_chain().links if link != check_sources)
-context_of = lru_cache(maxsize=16)(Index)
+
+
+@lru_cache(maxsize=16)
+def context_of(documents: str) -> Index:
+    return Index(json.loads(documents))
 
 
 class Clause(NamedTuple):
@@ -65,25 +73,25 @@ class Example(NamedTuple):
 
 
 def example(row: Row) -> Example:
-    context = context_of(tuple(row["context"]))
+    context = context_of(json.dumps(row["context"]))
     response = Analysis(row["response"], question=row["question"], document_ids=context.numbers_by_id)
     others = OTHER_CHECKS.run(row["response"], context, question=row["question"])
-    sentences = examine(response, context)
+    sentences = measure(aligned(response, focused(response, context)))
     found = Example(
         row, [], [], [f.span for f in others.findings if f.severity == "error"], {}, [], len(sentences)
     )
-    for examined in sentences:
-        sentence = examined.alignment.sentence
-        found.errors.extend(sentence.span_of(d.first, d.last) for d in examined.doubts if d.is_certain)
-        if is_judged(row) and sentence.claims and not any(doubt.is_certain for doubt in examined.doubts):
-            pairs = pairs_of(examined.alignment)
-            if examined.alignment.is_comparable:
+    for alignment, clauses in sentences.items():
+        sentence, all_doubts = alignment.sentence, doubts_about(alignment)
+        found.errors.extend(sentence.span_of(d.first, d.end) for d in all_doubts if d.is_certain)
+        if is_judged(row) and sentence.claims and not any(doubt.is_certain for doubt in all_doubts):
+            pairs = pairs_of(alignment)
+            if alignment.is_comparable:
                 found.pairs[sentence.span.start] = pairs[0]
             else:
                 found.foreign.append((sentence.span, pairs))
-        for measured in examined.clauses:
-            doubts = [doubt._replace(source=None) for doubt in examined.doubts_in(measured)]
-            spans = [sentence.span_of(doubt.first, doubt.last) for doubt in doubts]
+        for measured in clauses:
+            doubts = [doubt._replace(source=None) for doubt in measured.own(all_doubts)]
+            spans = [sentence.span_of(doubt.first, doubt.end) for doubt in doubts]
             span = sentence.span_of(*sentence.trimmed(measured.clause))
             clause = Clause(
                 sentence.span.start,

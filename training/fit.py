@@ -13,10 +13,9 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from holdwater._evidence.judge import Judge
-from holdwater._evidence.lexicon import DATA
-from holdwater._evidence.scorer import FEATURES, Assessment
-from holdwater._evidence.suspects import WORD_FEATURES
+from holdwater._support.judging.judge import Judge
+from holdwater._support.scoring.scorer import FEATURES, SHIPPED, Assessment
+from holdwater._support.scoring.suspects import WORD_FEATURES
 from training import judging, learning, scales
 from training.boosting import fold_of
 from training.examples import Example, examples
@@ -95,7 +94,7 @@ def main() -> None:
         f"{json.dumps(key)}:{json.dumps(value, ensure_ascii=False, separators=(',', ':'))}"
         for key, value in scorer.items()
     )
-    (DATA / "scorer.json").write_text("{" + ",\n".join(lines) + "}\n", encoding="utf-8")
+    SHIPPED.write_text("{" + ",\n".join(lines) + "}\n", encoding="utf-8")
     print(f"scorer {scorer['version']}", *(scorer[name]["thresholds"] for name in ("scale", "judged_scale")))
 
 

@@ -11,13 +11,13 @@ import holdwater as hw
 from holdwater._consistency.claims import claim_sentences
 from holdwater._consistency.judging import claims_in_doubt
 from holdwater._consistency.pairs import related_pairs, statements_in
-from holdwater._evidence.judge import Judge, Opinion, Pair, opinions
-from holdwater._evidence.scorer import Assessment
-from holdwater._evidence.trees import CorrectedLine
-from holdwater._evidence.weighing import foreign_row, is_in_doubt, judged_rows, reassessed
-from holdwater._text.context import Index
+from holdwater._sources import Index
+from holdwater._support.judging.judge import Judge, Opinion, Pair, opinions
+from holdwater._support.judging.weighing import foreign_row, is_in_doubt, judged_rows, reassessed
+from holdwater._support.scoring.scorer import Assessment
+from holdwater._support.scoring.trees import LinearPlusTrees
 from holdwater._text.response import Analysis
-from training.boosting import corrected_line, fold_of
+from training.boosting import fold_of, linear_plus_trees
 from training.examples import Example
 from training.rows import read
 
@@ -66,7 +66,7 @@ class Doubted(NamedTuple):
 
 def line(cases: Sequence[Case], trees: int = 0) -> dict[str, Any]:
     rows, labels, weights, _ = zip(*cases, strict=True)
-    return corrected_line(np.array(rows, dtype=float), labels, weights, trees)
+    return linear_plus_trees(np.array(rows, dtype=float), labels, weights, trees)
 
 
 def weigh_sentences(
@@ -85,7 +85,7 @@ def weigh_sentences(
         kept = [(kind, case) for kind, case in cases if fold_of(case.group, 4, "judge") != without]
         return {name: line([case for kind, case in kept if kind == name], TREES) for name in WEIGHTS}
 
-    models = [{name: CorrectedLine(model) for name, model in fitted(fold).items()} for fold in range(4)]
+    models = [{name: LinearPlusTrees(model) for name, model in fitted(fold).items()} for fold in range(4)]
     found = [list(own) for own in assessed]
     for n, where, rows, *_ in doubted:
         found[n][where] = reassessed(found[n][where], rows, models[fold_of(data[n].row["group"], 4, "judge")])

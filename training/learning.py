@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from holdwater._evidence.scorer import FEATURES, Assessment, Weights, pooled
-from holdwater._evidence.suspects import WORD_FEATURES
+from holdwater._support.scoring.scorer import FEATURES, Assessment, Weights, pooled
+from holdwater._support.scoring.suspects import WORD_FEATURES
 from training.boosting import SEED, boosted, fold_of, plain_trees
 from training.doubts import doubt_models
 from training.examples import Clause, Example
@@ -26,6 +26,8 @@ WEIGHTS = {
     "vihallu": (0.7, 2.2),
     "wice": (0.7, 1.5),
     "summedits": (0.25, 0.8),
+    "d2t": (1.0, 0.6),
+    "mtrag": (1.0, 2.0),
 }
 """Of a right and of a wrong clause. Faults are rare in the public sets, and abound by design in ours."""
 CHAT_WEIGHTS = (2.0, 1.0)

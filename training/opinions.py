@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from holdwater._evidence.judge import Opinion, Pair
+from holdwater._support.judging.judge import Opinion, Pair
 
 CACHE = Path(".cache/opinions.jsonl")
 _AT_ONCE = 128

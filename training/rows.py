@@ -10,7 +10,8 @@ from typing import Any
 
 Row = dict[str, Any]
 OWN_DATA = Path(__file__).with_name("data")
-PUBLIC_SETS = ("chat", "ragtruth", "ragtruth_train", "vihallu", "wice", "summedits")
+WITH_UNRELATED = ("answers", "tables", "records", "vietnamese")
+PUBLIC_SETS = ("chat", "ragtruth", "ragtruth_train", "vihallu", "wice", "summedits", "d2t", "mtrag")
 
 
 def read(folder: Path, name: str) -> list[Row]:
@@ -26,9 +27,10 @@ def own_rows() -> Iterator[Row]:
         for number, group in enumerate(groups):
             shared = {key: group[key] for key in ("group", "lang", "question", "context")}
             shared |= {"set": path.stem, "task": "chat"}
-            if path.stem == "answers" and number % 2:
+            if path.stem in WITH_UNRELATED and number % 2:
                 shared["context"] = group["context"] + _unrelated(groups, number)
             for answer in group["answers"]:
+                shared["question"] = answer.get("question", group["question"])
                 yield shared | {
                     "response": answer["text"],
                     "label": False,
@@ -45,7 +47,9 @@ def _unrelated(groups: list[Row], number: int) -> list[str]:
         group for group in groups if group["lang"] == groups[number]["lang"] and group is not groups[number]
     ]
     chosen = random.Random(number).sample(others, 6)
-    return [text for group in chosen for text in group["context"] if not text.startswith(("{", "["))]
+    return [
+        text for group in chosen for text in group["context"] if isinstance(text, str) and text[0] not in "{["
+    ]
 
 
 def is_judged(row: Row) -> bool:
@@ -63,4 +67,7 @@ def _twin(text: str, fault: dict[str, str]) -> Row:
 
 
 def all_rows(folder: Path) -> list[Row]:
-    return [*(row for name in PUBLIC_SETS for row in read(folder, name)), *own_rows()]
+    return [
+        *(row for name in PUBLIC_SETS for row in read(folder, name) if row["label"] is not None),
+        *own_rows(),
+    ]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from holdwater._evidence.scorer import CERTAIN, response_features
+from holdwater._support.scoring.scorer import CERTAIN, response_features
 from training.examples import Example
 
 CHAT_SETS = ("chat", "answers", "varied_answers")

@@ -1,4 +1,4 @@
-"""Build the word tables in src/holdwater/_evidence/data.
+"""Build the word tables in src/holdwater/_text/data.
 
     python -m training.word_tables EVAL_FOLDER --wordnet /usr/share/wordnet
 
@@ -20,8 +20,8 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from holdwater._evidence.lexicon import DATA
 from holdwater._lang import load
+from holdwater._text.lexicon import DATA
 from holdwater._text.tokens import Tokens
 from training.rows import all_rows
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from holdwater._chain import ValidatorChain
 from holdwater._defaults import default_chain, validate
 from holdwater._errors import InputError
+from holdwater._inputs import Context, Response
 from holdwater._results import Claim, Evidence, Finding, SentenceResult, ValidationResult
 from holdwater._settings import Settings
+from holdwater._sources import Document
 from holdwater._steps.detection import Step, StepDetector, detect_steps, is_multi_step
-from holdwater._text.documents import Document
-from holdwater._text.inputs import Context, Response
 from holdwater._text.span import Span
 
 # What `validate` does not need is imported on first use, which keeps the start quick.

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol, TypeAlias
 
 from holdwater._errors import InputError
+from holdwater._inputs import Context, Response
 from holdwater._results import Finding, SentenceResult, ValidationResult, Verdict, shifted
 from holdwater._settings import Settings, Severity, checked_settings
-from holdwater._text.context import Index
-from holdwater._text.documents import checked_text
-from holdwater._text.inputs import Context, Response
+from holdwater._sources import Index
+from holdwater._text.arguments import checked_text
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 from holdwater._chain import Link, ValidatorChain
 from holdwater._consistency.check import ConsistencyCheck
 from holdwater._content import check_content
-from holdwater._evidence import SourceCheck, check_citations
-from holdwater._evidence.judge import Judge, Remembering, checked_judge
 from holdwater._guard.disclaimers import check_disclaimers
 from holdwater._guard.references import check_references
 from holdwater._results import ValidationResult
 from holdwater._settings import Settings
 from holdwater._steps.arithmetic import check_arithmetic
 from holdwater._steps.scoring import check_steps
+from holdwater._support import SourceCheck, check_citations
+from holdwater._support.judging.judge import Judge, Remembering, checked_judge
 
 
 def default_chain(*, settings: Settings | None = None, judge: Judge | None = None) -> ValidatorChain:

@@ -15,7 +15,7 @@ CODES = frozenset(
     unsupported contradicts_source unchecked citation_unknown citation_mismatch citation_missing
     arithmetic contradiction possible_contradiction unverified_reference unverified_concept disclaimed_detail
     grounding_format grounding_schema grounding_unknown_record grounding_value grounding_reference
-    grounding_text grounding_missing grounding_limit incomplete validator_error
+    grounding_text grounding_missing grounding_limit incomplete placeholder validator_error
     """.split()
 )
 """Those that our own checks give."""
@@ -56,6 +56,10 @@ class Finding(Frozen):
     related: JsonSpan | None = None
     given: JsonValue = None
     expected: JsonValue = None
+    kind: str | None = None
+    """For a finding against the sources, what is wrong: "quantity", "date", "name", "addition" and so on."""
+    rule: str | None = None
+    """The rule that found it. These names may change in any release."""
 
 
 class SentenceResult(Frozen):

@@ -121,5 +121,5 @@ def test_fifty_streams_do_not_mix(backend):
 def test_the_sync_client_streams_too(model, options, kind):
     messages = [{"role": "system", "content": ""}, {"role": "user", "content": "Parcel 12?"}]
     with openai.OpenAI(base_url=model, api_key="unused", max_retries=0) as client:
-        first, last = stream(OpenAIModel(client, "small", **options).chunks(messages), "".join(facts(12)))
-    assert (first.text, last.kind) == (facts(12)[0], kind)
+        first, end = stream(OpenAIModel(client, "small", **options).chunks(messages), "".join(facts(12)))
+    assert (first.text, end.kind) == (facts(12)[0], kind)

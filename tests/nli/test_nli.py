@@ -87,8 +87,8 @@ def test_the_end_of_a_long_premise_is_read(small):
 
 
 def test_a_long_pair_leaves_the_scores_of_the_others(small):
-    first, _, last = small([PAIRS[0], (FILLER, "Parcels left."), PAIRS[1]])
-    assert [first, last] == [pytest.approx(scores, abs=0.02) for scores in small(PAIRS)]
+    first, _, end = small([PAIRS[0], (FILLER, "Parcels left."), PAIRS[1]])
+    assert [first, end] == [pytest.approx(scores, abs=0.02) for scores in small(PAIRS)]
 
 
 @pytest.mark.parametrize("premise", ["", CREWS, FILLER], ids=["empty", "short", "long"])

@@ -1,8 +1,8 @@
 import pytest
 
 import holdwater as hw
+from holdwater._match.values import agree
 from holdwater._text.response import Analysis
-from holdwater._text.values import agree
 
 
 def values(text, language):

@@ -5,12 +5,12 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from holdwater._errors import InputError
-from holdwater._files.columns import Layout, plain_name
-from holdwater._text.documents import Document
+from holdwater._files.columns import RowSchema, plain_name
+from holdwater._sources import Document
 
 _CONTEXT_HINT = "; give [] if nothing was retrieved, or null to skip the check against sources"
 # Our name, and those of RAGAS, DeepEval and common exports, in order of preference.
-LAYOUT = Layout(
+LAYOUT = RowSchema(
     columns={
         "response": ("response", "actual_output", "answer", "output"),
         "context": ("retrieved_contexts", "retrieval_context", "context", "contexts", "documents", "sources"),

@@ -11,8 +11,8 @@ from holdwater._cli.arguments import SETTINGS, parser
 from holdwater._cli.run import BAD_INPUT, complain
 from holdwater._defaults import default_chain
 from holdwater._errors import InputError
-from holdwater._evidence.judge import Judge
 from holdwater._settings import Settings
+from holdwater._support.judging.judge import Judge
 
 
 def main(argv: Sequence[str] | None = None) -> int:

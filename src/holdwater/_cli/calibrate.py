@@ -11,7 +11,7 @@ from holdwater._cli.labels import labelled_results
 from holdwater._cli.run import BAD_INPUT, FAILED, PASSED
 from holdwater._cli.scores import highest_risk, percent
 from holdwater._errors import InputError
-from holdwater._evidence.scorer import CERTAIN
+from holdwater._support.scoring.scorer import CERTAIN
 
 _Z = 1.96
 _THRESHOLDS = [n / 1000 for n in range(10, round(1000 * CERTAIN) + 1)]

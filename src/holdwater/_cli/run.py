@@ -11,7 +11,7 @@ from holdwater._batch.rows import LAYOUT, Job, job_or_reason
 from holdwater._batch.running import outcomes
 from holdwater._chain import ValidatorChain
 from holdwater._errors import InputError
-from holdwater._files.columns import Layout, Row
+from holdwater._files.columns import Row, RowSchema
 from holdwater._files.rows import read_rows
 from holdwater._results import ValidationResult
 from holdwater._views import printable
@@ -19,7 +19,7 @@ from holdwater._views import printable
 PASSED, FAILED, BAD_INPUT = 0, 1, 2
 _LONGEST_CELL = 2**30
 _UNLABELLED = replace(LAYOUT, columns={**LAYOUT.columns, "id": ("id",)})
-_LABELLED = Layout(
+_LABELLED = RowSchema(
     {**LAYOUT.columns, "label": ("label",), "spans": ("spans",), "task": ("task",)},
     {**LAYOUT.required, "label": "; give true if something is unsupported, false for a good answer"},
     (*LAYOUT.lists, "spans"),
@@ -44,7 +44,7 @@ def results(
         csv.field_size_limit(limit)  # it holds for the whole process
 
 
-def _jobs(path: str, layout: Layout) -> Iterator[tuple[Row, Job | str]]:
+def _jobs(path: str, layout: RowSchema) -> Iterator[tuple[Row, Job | str]]:
     """Each row, now under our names, with its job or the reason why it has none."""
     for row in read_rows(path, layout):
         fields = {}

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, ClassVar
 
 from holdwater._chain import Draft, Report
 from holdwater._consistency.claims import as_claim, claim_sentences
-from holdwater._evidence.judge import Judge
-from holdwater._evidence.scorer import Scorer, shipped
+from holdwater._inputs import built_in
 from holdwater._results import Claim, ClaimPair, Consistency, Contradiction, Finding
-from holdwater._text.context import Index
-from holdwater._text.inputs import built_in
+from holdwater._sources import Index
+from holdwater._support.judging.judge import Judge
+from holdwater._support.scoring.scorer import Scorer, shipped
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
@@ -69,7 +69,7 @@ def _finding(pair: Pair) -> Finding:
 
 
 def _words(slot: Slot) -> tuple[int, int]:
-    return min(slot.first, slot.statement.first), max(slot.last, slot.statement.last)
+    return min(slot.first, slot.statement.first), max(slot.end, slot.statement.end)
 
 
 def _span(slot: Slot) -> Span:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from holdwater._consistency.groups import groups_with
-from holdwater._evidence.rules.names.spellings import proper_names
+from holdwater._match.names import proper_names
 from holdwater._results import Claim
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.values.model import CLOCK, DAYS, DURATION, ORDINAL, PERIOD
@@ -18,7 +18,7 @@ def claim_sentences(response: Analysis) -> list[Sentence]:
 def as_claim(response: Analysis, sentence: Sentence) -> Claim:
     members = list(groups_with(response.settings.exclusive_names).members(sentence))
     codes = [(i, i + 1) for i in sentence.of_kind("code")]
-    grouped = [(member.first, member.last) for member in members]
+    grouped = [(member.first, member.end) for member in members]
     others = [
         name for name in (*proper_names(sentence), *codes) if not any(a <= name[0] < b for a, b in grouped)
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from holdwater._consistency.groups import Groups
 from holdwater._consistency.statements import Setting, Statement, after_preamble, dates_back
 from holdwater._consistency.subjects import is_command, verb_in
-from holdwater._evidence.rules.names.spellings import proper_names
+from holdwater._match.names import proper_names
 from holdwater._text.clauses import Clause
 from holdwater._text.response import Sentence
 
@@ -37,7 +37,7 @@ def statements_of(claims: list[Sentence], groups: Groups) -> Iterator[Statement]
 
 
 def _after(sentence: Sentence, setting: Setting) -> Setting:
-    names = frozenset(stem for first, last in proper_names(sentence) for stem in sentence.stems[first:last])
+    names = frozenset(stem for first, end in proper_names(sentence) for stem in sentence.stems[first:end])
     is_title = len(sentence.keys) < 5 and not sentence.values and sentence.keys[-1] != "."
     if names or is_title:
         return setting._replace(scope=names or sentence.content, age=0)
@@ -51,32 +51,32 @@ def _after(sentence: Sentence, setting: Setting) -> Setting:
 def _parts(sentence: Sentence) -> tuple[range, list[Clause]]:
     """The words that open the sentence before its subject, and the statements that follow."""
     start = after_preamble(sentence)
-    clauses = [Clause(max(start, first), last) for first, last in sentence.claims if last > start]
+    clauses = [Clause(max(start, first), end) for first, end in sentence.claims if end > start]
     fronted = 0
     while fronted < len(clauses) - 1 and _is_fronted(sentence, clauses, fronted):
         fronted += 1
     parts: list[Clause] = []
     for clause in clauses[fronted:]:
-        first, last = sentence.trimmed(clause)
+        first, end = sentence.trimmed(clause)
         is_relative = sentence.keys[first] in sentence.language.words("relatives")
         is_relative = is_relative or sentence.keys[first] in sentence.language.words("causes")
-        first += (is_relative or dates_back(sentence, first + 1)) and first + 1 < last
-        if first < (start := after_preamble(sentence, first)) < last:
+        first += (is_relative or dates_back(sentence, first + 1)) and first + 1 < end
+        if first < (start := after_preamble(sentence, first)) < end:
             first = start
         if parts and not _opens_statement(sentence, clause, first):
-            parts[-1] = Clause(parts[-1].first, last)
+            parts[-1] = Clause(parts[-1].first, end)
         else:
-            parts.append(Clause(first, last))
+            parts.append(Clause(first, end))
     return range(clauses[0].first, parts[0].first) if fronted else range(0), parts
 
 
 def _is_fronted(sentence: Sentence, clauses: list[Clause], position: int) -> bool:
     """ "If you fly," or "In Hue,"; or the "Vietnam" of "In Hue, Vietnam, the rain ..."."""
-    first, last = sentence.trimmed(clauses[position])
-    if sentence.has("fronting", first, first + 1 + sentence.language.name_by_syllable):
+    first, end = sentence.trimmed(clauses[position])
+    if sentence.has("fronting", first, first + 1 + sentence.language.spaces_syllables):
         return True
     region = sentence.language.phrases("regions").at(sentence.keys, first)
-    return position > 0 and region is not None and region[1] == last
+    return position > 0 and region is not None and region[1] == end
 
 
 def _opens_statement(sentence: Sentence, clause: Clause, first: int) -> bool:
@@ -85,7 +85,7 @@ def _opens_statement(sentence: Sentence, clause: Clause, first: int) -> bool:
         return True
     if all(opener.isdisjoint(sentence.language.words(name)) for name in ("joiners", "relatives", "causes")):
         return False
-    verb = verb_in(sentence, first, clause.last)
+    verb = verb_in(sentence, first, clause.end)
     is_bare_verb = sentence.keys[first].endswith("ed") and not sentence.capitals[first]
     return verb is not None or is_bare_verb
 
@@ -93,12 +93,12 @@ def _opens_statement(sentence: Sentence, clause: Clause, first: int) -> bool:
 def _is_firm(statement: Statement) -> bool:
     """Whether it says how things are: no guess, command or calculation, and not only of "some"."""
     sentence = statement.sentence
-    guesses = sentence.language.phrases("loose").find(sentence.keys[: statement.last])
+    guesses = sentence.language.phrases("loose").find(sentence.keys[: statement.end])
     is_guess = any(
         start >= statement.indexes[0] and start not in sentence.in_values for _, start, _ in guesses
     )
     if is_guess or len(statement.indexes) > _MOST_WORDS or "=" in sentence.keys:
         return False
-    return ":" in sentence.keys[statement.first : statement.last] or not is_command(
+    return ":" in sentence.keys[statement.first : statement.end] or not is_command(
         sentence, statement.first, statement.verb
     )

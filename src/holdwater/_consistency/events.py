@@ -23,7 +23,7 @@ def event_slots(statement: Statement) -> Iterator[Slot]:
     for position, (event, start, end) in enumerate(events):
         is_joined = sentence.key(end) in words("conjunctions")  # "designed and built by"
         following = [later for _, later, _ in events[position + 1 :] if later > end + is_joined]
-        limit = statement.first if start < statement.first else statement.last
+        limit = statement.first if start < statement.first else statement.end
         stop = min(limit, end + _REACH, *following[:1])
         if date := _date(statement, dates, start, stop):
             before = sentence.key(date.first - 1)
@@ -41,7 +41,7 @@ def _events(statement: Statement) -> Iterator[tuple[str, int, int]]:
     """Those in the predicate, and one that opens the sentence: "Born in Hue, she ..."."""
     sentence, opening = statement.sentence, statement.indexes[0]
     for event, start, end in sentence.language.phrases("events").find(sentence.keys):
-        is_in_predicate = (statement.verb or statement.first) <= start < statement.last
+        is_in_predicate = (statement.verb or statement.first) <= start < statement.end
         if start == opening < statement.first or (is_in_predicate and sentence.capitals[start] != 1):
             yield event, start, end
 
@@ -53,7 +53,7 @@ def _date(statement: Statement, dates: list[Value], start: int, stop: int) -> Va
         is_fronted = (
             date.first < statement.first <= start
             and not _opens_with_event(statement)
-            and not sentence.has("events", date.last, start)
+            and not sentence.has("events", date.end, start)
         )
         if start < date.first < stop or is_fronted:
             return date
@@ -70,7 +70,7 @@ def _slot(statement: Statement, what: tuple[str, ...], words: tuple[int, int], r
     return Slot((statement.background - statement.subject, what), "event", statement, *words, rest=rest)
 
 
-def _object(statement: Statement, first: int, last: int) -> frozenset[str]:
+def _object(statement: Statement, first: int, end: int) -> frozenset[str]:
     """The words that follow the verb at once: what was founded, in "she founded the school in 1990"."""
     sentence = statement.sentence
     ends = sentence.language.words("prepositions") - sentence.language.words("object_links")
@@ -78,27 +78,27 @@ def _object(statement: Statement, first: int, last: int) -> frozenset[str]:
         return frozenset()
     stops = (
         i
-        for i in range(first, last)
+        for i in range(first, end)
         if sentence.keys[i] in ends or sentence.keys[i] in ",;(" or i in sentence.in_values
     )
-    return statement.terms_in(first, next(stops, last))
+    return statement.terms_in(first, next(stops, end))
 
 
-def _name(statement: Statement, role: str, first: int, last: int) -> tuple[int, int] | None:
+def _name(statement: Statement, role: str, first: int, end: int) -> tuple[int, int] | None:
     """The first name that the role's preposition leads to. "Japan's Ken Mori" is Ken Mori."""
     sentence = statement.sentence
     words = sentence.language.words
-    for start, end in statement.all_names:
-        if not first <= start < last or sentence.keys[end - 1].endswith("'s"):
+    for start, stop in statement.all_names:
+        if not first <= start < end or sentence.keys[stop - 1].endswith("'s"):
             continue
         links = [key for key in sentence.keys[first - 1 : start] if key in words("prepositions")]
         is_linked = links[-1] in words(f"{role}_links") if links else role == "party" and start - first < 4
         is_modifier = (
-            role != "place" and sentence.kind(end) == "word" and sentence.key(end) in words("trades")
+            role != "place" and sentence.kind(stop) == "word" and sentence.key(stop) in words("trades")
         )
         if is_linked and not is_modifier:
-            owners = [i for i in range(start, end - 1) if sentence.keys[i].endswith("'s")]
-            return (owners[-1] + 1 if owners else start), end
+            owners = [i for i in range(start, stop - 1) if sentence.keys[i].endswith("'s")]
+            return (owners[-1] + 1 if owners else start), stop
     return None
 
 
@@ -115,11 +115,11 @@ def clash(one: Slot, other: Slot) -> bool:
 def _same_occasion(one: Slot, other: Slot) -> bool:
     """Not "sold to Lee in 1990" and "sold to Kim in 1995"; nor "owned" once and "owned" now."""
     first, second = one.statement, other.statement
-    if not first.sentence.has("recurring", max(first.first, one.first - _REACH), one.last):
+    if not first.sentence.has("recurring", max(first.first, one.first - _REACH), one.end):
         return True
     dates = [dates_of(statement)[:1] for statement in (first, second)]
-    if first.sentence.has("contests", first.first, first.last):
-        return all(s.sentence.has("finals", s.indexes[0], s.last) for s in (first, second)) and not any(dates)
+    if first.sentence.has("contests", first.first, first.end):
+        return all(s.sentence.has("finals", s.indexes[0], s.end) for s in (first, second)) and not any(dates)
     if all(dates) and values_clash(dates[0][0], dates[1][0]):
         named = (
             term for i, term in first.terms.items() if first.sentence.capitals[i] and i > (first.verb or 0)

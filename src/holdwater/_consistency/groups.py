@@ -11,10 +11,10 @@ from holdwater._text.tokens import Tokens
 
 
 class Member(NamedTuple):
-    """A name from a group, in the words from `first` up to `last`."""
+    """A name from a group, in the words from `first` up to `end`."""
 
     first: int
-    last: int
+    end: int
     group: str
     family: str
     version: str
@@ -46,15 +46,15 @@ class Groups:
             keys = tuple(
                 key if key in self._names.first_words else key.rstrip("0123456789.-") or key for key in keys
             )
-        for (group, family), first, last in self._names.find(keys):
+        for (group, family), first, end in self._names.find(keys):
             if not passage.capitals[first] and keys[first] in passage.language.words("also_ordinary"):
                 continue
-            version = passage.keys[last - 1].removeprefix(keys[last - 1])
-            while passage.kind(last) in ("number", "code") or (
-                version and passage.touches(last) and passage.kind(last) == "word"
+            version = passage.keys[end - 1].removeprefix(keys[end - 1])
+            while passage.kind(end) in ("number", "code") or (
+                version and passage.touches(end) and passage.kind(end) == "word"
             ):
-                version, last = version + passage.keys[last], last + 1
-            yield Member(first, last, group, family, version.lstrip("-v"))
+                version, end = version + passage.keys[end], end + 1
+            yield Member(first, end, group, family, version.lstrip("-v"))
 
 
 groups_with = lru_cache(maxsize=16)(Groups)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from holdwater._consistency.pairs import Pair, in_one_scope
 from holdwater._consistency.slots import Slot
 from holdwater._consistency.statements import Statement
-from holdwater._evidence.judge import Judge, Opinion, opinions
-from holdwater._evidence.premises import claim_of
-from holdwater._evidence.scorer import Scorer
-from holdwater._evidence.trees import logit
-from holdwater._text.context import Index
+from holdwater._sources import Index
+from holdwater._support.judging.judge import Judge, Opinion, opinions
+from holdwater._support.judging.premises import claim_of
+from holdwater._support.scoring.scorer import Scorer
+from holdwater._support.scoring.trees import logit
 from holdwater._text.response import Sentence
 
 _LEAST_SHARED = 0.4
@@ -112,5 +112,5 @@ def _is_backed(sentence: Sentence, context: Index) -> bool:
 def _verb(statement: Statement) -> str:
     """The first word of what is said of the subject."""
     sentence = statement.sentence
-    said = range(statement.last if statement.verb is None else statement.verb, statement.last)
+    said = range(statement.end if statement.verb is None else statement.verb, statement.end)
     return next((sentence.stems[i] for i in said if sentence.is_content[i]), "")

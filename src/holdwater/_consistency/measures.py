@@ -19,7 +19,7 @@ def measure_slots(statement: Statement) -> Iterator[Slot]:
         v for v in statement.values if v.first > verb and (v.kind == ORDINAL or not (v.weak or is_date(v)))
     )
     if value := next(figures, None):
-        is_rank = value.kind == ORDINAL or statement.sentence.key(value.last) == "-"
+        is_rank = value.kind == ORDINAL or statement.sentence.key(value.end) == "-"
         yield from (_rank if is_rank else _amount)(statement, verb, value)
     yield from _holder(statement, verb)
     yield from _identity(statement, verb)
@@ -34,7 +34,7 @@ def _amount(statement: Statement, verb: int, value: Value) -> Iterator[Slot]:
         # What narrows a measure tells two apart: "20,000 for concerts". Where they come from does not.
         after = value.extent[1] + bool(value.noun)
         is_origin = sentence.key(after) in sentence.language.words("source_links")
-        narrowing = statement.terms_in(after, after if is_origin else sentence.clause_at(value.first).last)
+        narrowing = statement.terms_in(after, after if is_origin else sentence.clause_at(value.first).end)
         rest = narrowing | statement.terms_in(verb + 1, value.first)
         yield _slot(statement, named[0] if named else value.noun, value.extent, rest)._replace(value=value)
 
@@ -42,10 +42,10 @@ def _amount(statement: Statement, verb: int, value: Value) -> Iterator[Slot]:
 def _rank(statement: Statement, verb: int, value: Value) -> Iterator[Slot]:
     """ "Is the 24th edition of the games", "is a two-storey house"."""
     sentence = statement.sentence
-    words, last = sentence.language.words, sentence.clause_at(value.first).last
+    words, last = sentence.language.words, sentence.clause_at(value.first).end
     if value.kind != ORDINAL:
-        last = next((i for i in range(value.last, last) if sentence.keys[i] in words("prepositions")), last)
-    rest = statement.terms_in(value.last, last)
+        last = next((i for i in range(value.end, last) if sentence.keys[i] in words("prepositions")), last)
+    rest = statement.terms_in(value.end, last)
     if rest and sentence.keys[verb] in words("copulas") and not statement.terms_in(verb + 1, value.first):
         yield _slot(statement, value.kind, value.extent, rest)._replace(value=value)
 
@@ -71,7 +71,7 @@ def _identity(statement: Statement, verb: int) -> Iterator[Slot]:
     start += sentence.key(start) == '"'
     name = next((name for name in statement.names if name[0] == start), None)
     if (is_definite or is_owned) and name and not sentence.has("successive", statement.first, verb):
-        last = sentence.clause_at(start).last
+        last = sentence.clause_at(start).end
         if sentence.is_in_title_case(range(name[1], last)):
             yield _slot(statement, "identity", name, frozenset())
 

@@ -18,14 +18,14 @@ def object_slots(statement: Statement) -> Iterator[Slot]:
         yield _slot(statement, words, *value.extent)._replace(value=value)
     for member in statement.members[:1]:
         if member.first >= words.stop:
-            yield _slot(statement, words, member.first, member.last)._replace(member=member)
+            yield _slot(statement, words, member.first, member.end)._replace(member=member)
 
 
-def _slot(statement: Statement, words: range, first: int, last: int) -> Slot:
-    terms = [(index, term) for index, term in statement.terms.items() if not first <= index < last]
+def _slot(statement: Statement, words: range, first: int, end: int) -> Slot:
+    terms = [(index, term) for index, term in statement.terms.items() if not first <= index < end]
     frame = statement.background.union(term for index, term in terms if index not in words)
     return Slot(
-        (frame, "object"), "object", statement, first, last, rest=frozenset(t for i, t in terms if i in words)
+        (frame, "object"), "object", statement, first, end, rest=frozenset(t for i, t in terms if i in words)
     )
 
 
@@ -34,7 +34,7 @@ def _object(statement: Statement) -> range | None:
     sentence, verb = statement.sentence, statement.verb
     words = sentence.language.words
     after = next(
-        (i for i in range(statement.first + 1, statement.last) if sentence.keys[i] in words("source_links")),
+        (i for i in range(statement.first + 1, statement.end) if sentence.keys[i] in words("source_links")),
         verb,
     )
     if after is None:
@@ -43,10 +43,10 @@ def _object(statement: Statement) -> range | None:
     end = next(
         (
             i
-            for i in range(after + 1, statement.last)
+            for i in range(after + 1, statement.end)
             if i in ends or sentence.keys[i] in words("prepositions")
         ),
-        statement.last,
+        statement.end,
     )
     return range(after + 1, end)
 
@@ -63,7 +63,7 @@ def clash(one: Slot, other: Slot) -> bool:
         return False
     if one.value and other.value:
         return values_clash(one.value, other.value)
-    is_single = not first.sentence.has("many_valued", first.first, first.last)
+    is_single = not first.sentence.has("many_valued", first.first, first.end)
     return (
         is_single
         and one.member is not None

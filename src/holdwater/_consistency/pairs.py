@@ -83,7 +83,7 @@ def _related(earlier: list[Slot], slot: Slot) -> Iterator[Pair]:
 def in_one_scope(one: Statement, other: Statement) -> bool:
     """ "The price is $10" after a word on Basic, and "the price is $20" after one on Pro, are two prices."""
     is_named = any(first < (one.verb or 0) for first, _ in one.names)
-    if other.claim > one.claim + 1 and one.sentence.has("running_totals", one.first, one.last):
+    if other.claim > one.claim + 1 and one.sentence.has("running_totals", one.first, one.end):
         return False
     if one.option != other.option:
         return is_named

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from holdwater._consistency.slots import Slot, names_clash, values_clash
 from holdwater._consistency.statements import Statement
-from holdwater._evidence.lexicon import look_up
+from holdwater._text.lexicon import look_up
 from holdwater._text.values import Value
 from holdwater._text.values.model import CALENDAR, NUMBER
 
@@ -19,10 +19,10 @@ def parallel_slots(statement: Statement) -> Iterator[Slot]:
     if len(whole) < 2 or not (statement.subject or len(whole) > len(figures)):
         return
 
-    def without(first: int, last: int) -> Frame:
-        return background.union(figures, [term for index, term in terms.items() if not first <= index < last])
+    def without(first: int, end: int) -> Frame:
+        return background.union(figures, [term for index, term in terms.items() if not first <= index < end])
 
-    yield Slot(whole, "whole", statement, statement.first, statement.last)
+    yield Slot(whole, "whole", statement, statement.first, statement.end)
     for position, value in enumerate(values):
         if value.first >= statement.first and not _is_condition(statement, value):
             frame = background.union(terms.values(), figures[:position], figures[position + 1 :])
@@ -30,18 +30,18 @@ def parallel_slots(statement: Statement) -> Iterator[Slot]:
     for member in statement.members:
         if member.first > statement.first:
             yield Slot(
-                (without(member.first, member.last), member.group),
+                (without(member.first, member.end), member.group),
                 "member",
                 statement,
                 member.first,
-                member.last,
+                member.end,
                 member=member,
             )
-    for first, last in statement.names:
-        if _is_single_valued(statement, first, last):
-            yield Slot((without(first, last), "name"), "name", statement, first, last)
-    for first, last in _polar_terms(statement):
-        yield Slot((without(first, last), "opposite"), "opposite", statement, first, last)
+    for first, end in statement.names:
+        if _is_single_valued(statement, first, end):
+            yield Slot((without(first, end), "name"), "name", statement, first, end)
+    for first, end in _polar_terms(statement):
+        yield Slot((without(first, end), "opposite"), "opposite", statement, first, end)
 
 
 def _term(value: Value) -> object:
@@ -55,9 +55,9 @@ def _is_condition(statement: Statement, value: Value) -> bool:
         value.weak
         and value.kind != NUMBER
         and (
-            value.last < statement.last
-            and sentence.is_content[value.last]
-            and not sentence.language.name_by_syllable
+            value.end < statement.end
+            and sentence.is_content[value.end]
+            and not sentence.language.spaces_syllables
         )
     ):
         return True  # "the monthly fee"
@@ -71,23 +71,23 @@ def _is_condition(statement: Statement, value: Value) -> bool:
     )
     return is_time and (
         has_other_value
-        or not sentence.has("scheduling", statement.first, statement.last)
-        or sentence.has("repeatable", statement.first, statement.last)
+        or not sentence.has("scheduling", statement.first, statement.end)
+        or sentence.has("repeatable", statement.first, statement.end)
     )
 
 
-def _is_single_valued(statement: Statement, first: int, last: int) -> bool:
+def _is_single_valued(statement: Statement, first: int, end: int) -> bool:
     """ "Was born in X", "the captain is X", "X won the final"; but not "accepts X"."""
     sentence = statement.sentence
     words = sentence.language.words
     if first == statement.first:
-        return sentence.skip("sole_roles", last) > 0
+        return sentence.skip("sole_roles", end) > 0
     if sentence.has("single_valued", max(statement.first, first - 5), first):
         return True
     before = first - 1 - (sentence.key(first - 1) in words("not_names"))  # past "Mr" or "bà"
     return (
         sentence.key(before) in words("copulas")
-        and last == statement.last
+        and end == statement.end
         and sentence.has("sole_titles", statement.first, first)
     )
 
@@ -110,14 +110,14 @@ def _polar_terms(statement: Statement) -> Iterator[tuple[int, int]]:
                 yield index, end
                 break
         else:
-            if look_up(language, sentence.stems[index]).word_class == "a" and index == statement.last - 1:
+            if look_up(language, sentence.stems[index]).word_class == "a" and index == statement.end - 1:
                 yield index, index + 1
 
 
 def clash(one: Slot, other: Slot) -> bool:
     """Whether two slots with the same key cannot both be filled as they are."""
     first, second = one.statement, other.statement
-    if first.tense != second.tense and not first.sentence.language.name_by_syllable:
+    if first.tense != second.tense and not first.sentence.language.spaces_syllables:
         return False
     if one.rule == "whole":
         return (
@@ -137,7 +137,7 @@ def clash(one: Slot, other: Slot) -> bool:
         return values_clash(one.value, other.value) and _same_order(first, second)
     if one.member and other.member:
         return one.member.excludes(other.member) and not first.sentence.has(
-            "many_valued", first.first, first.last
+            "many_valued", first.first, first.end
         )
     return names_clash(one, other)
 
@@ -166,10 +166,10 @@ def _are_opposites(one: Slot, other: Slot) -> bool:
     if sentence.has("able", one.statement.first, one.first) or other.statement.adds:
         return False  # "prices can rise", "prices can fall"
     is_attribute = (
-        not sentence.language.name_by_syllable
+        not sentence.language.spaces_syllables
         and one.first != one.statement.verb
-        and any(sentence.is_content[one.last : one.last + 1])
-        and one.last not in sentence.in_values
+        and any(sentence.is_content[one.end : one.end + 1])
+        and one.end not in sentence.in_values
     )
     is_opposite = (
         other_term in sentence.language.contraries(term)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from holdwater._consistency.groups import Member
 from holdwater._consistency.statements import Statement
 from holdwater._lang import unaccented
-from holdwater._text.values import Value, agree, comparable
+from holdwater._match.values import agree, comparable
+from holdwater._text.values import Value
 from holdwater._text.values.model import CALENDAR, DATE, DAYS
 
 
@@ -18,7 +19,7 @@ class Slot(NamedTuple):
     rule: str
     statement: Statement
     first: int
-    last: int
+    end: int
     value: Value | None = None
     member: Member | None = None
     rest: frozenset[str] = frozenset()
@@ -26,7 +27,7 @@ class Slot(NamedTuple):
 
     @property
     def words(self) -> tuple[str, ...]:
-        return self.statement.sentence.stems[self.first : self.last]
+        return self.statement.sentence.stems[self.first : self.end]
 
     @property
     def is_another_time(self) -> bool:
@@ -88,10 +89,10 @@ def _names(slot: Slot, other: Slot) -> bool:
     """Whether the other slot's name, or what follows it before the next event, holds this slot's."""
     sentence = other.statement.sentence
     events = (start for _, start, _ in sentence.language.phrases("events").find(sentence.keys))
-    last = next((start for start in events if start >= other.last), len(sentence.keys))
+    last = next((start for start in events if start >= other.end), len(sentence.keys))
     terms = {*sentence.stems[other.first : last], *sentence.pairs[other.first : last - 1]}
     plain, words = set(map(unaccented, terms)), list(map(unaccented, slot.words))
-    if sentence.language.name_by_syllable and len(words) > 1:
+    if sentence.language.spaces_syllables and len(words) > 1:
         is_there = "".join(words[-2:]) in plain
     else:
         is_there = plain.issuperset(words) or [words[-1]] == list(map(unaccented, other.words))
@@ -103,22 +104,22 @@ def _names(slot: Slot, other: Slot) -> bool:
 
 def _end_of_list(slot: Slot) -> int:
     """Past the names that follow a slot's own with no other word between: "Hue, Vietnam", "Lee and Kim"."""
-    sentence, last = slot.statement.sentence, slot.last
-    for first, end in slot.statement.all_names:
-        between = (i for i in range(last, first) if sentence.is_content[i])
-        if last <= first <= last + 4 and sum(1 for _ in between) <= 2 * sentence.language.name_by_syllable:
-            last = end
-    return last
+    sentence, end = slot.statement.sentence, slot.end
+    for first, stop in slot.statement.all_names:
+        between = (i for i in range(end, first) if sentence.is_content[i])
+        if end <= first <= end + 4 and sum(1 for _ in between) <= 2 * sentence.language.spaces_syllables:
+            end = stop
+    return end
 
 
 def _regions(slot: Slot) -> dict[str, str]:
     """The places in a slot's list by size: "continent", "country", "state", or nothing for any other name."""
     sentence = slot.statement.sentence
     regions: dict[str, str] = {}
-    for first, last in [(slot.first, slot.last), *slot.statement.all_names]:
+    for first, end in [(slot.first, slot.end), *slot.statement.all_names]:
         if slot.first <= first < _end_of_list(slot):
             found = sentence.language.phrases("regions").at(sentence.keys, first)
-            size = found[0] if found and found[1] >= last else ""
-            name = "".join(sentence.stems[first:last])
+            size = found[0] if found and found[1] >= end else ""
+            name = "".join(sentence.stems[first:end])
             regions[size] = regions.get(size) or min([name, *sentence.language.related.synonyms(name)])
     return regions

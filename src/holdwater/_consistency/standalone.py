@@ -9,11 +9,11 @@ from holdwater._chain import ValidatorChain
 from holdwater._consistency.claims import as_claim, claim_sentences
 from holdwater._consistency.pairs import related_pairs, statements_in
 from holdwater._errors import InputError
-from holdwater._evidence import check_sources
+from holdwater._inputs import index_of
 from holdwater._results import Claim
 from holdwater._settings import Settings, checked_settings
-from holdwater._text.context import Index
-from holdwater._text.inputs import index_of
+from holdwater._sources import Index
+from holdwater._support import check_sources
 from holdwater._text.response import Analysis
 
 

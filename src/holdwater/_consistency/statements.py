@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from holdwater._consistency.groups import Member
 from holdwater._consistency.subjects import verb_in
-from holdwater._evidence.rules.names.spellings import is_ordinary, proper_names
 from holdwater._lazy import lazy
+from holdwater._match.names import is_ordinary, proper_names
 from holdwater._text.clauses import Clause
 from holdwater._text.response import Sentence
 from holdwater._text.values import Value
@@ -30,7 +30,7 @@ class Setting(NamedTuple):
 
 
 class Statement:
-    """The words of a sentence from `first` up to `last`. `claim` is the number of that sentence's claim."""
+    """The words of a sentence from `first` up to `end`. `claim` is the number of that sentence's claim."""
 
     def __init__(
         self,
@@ -43,7 +43,7 @@ class Statement:
     ) -> None:
         self.claim = claim
         self.sentence = sentence
-        self.first, self.last = words
+        self.first, self.end = words
         self.indexes = (*opening, *range(*words))
         """Its words, after those that open the sentence for all its statements: "If you fly, ..."."""
         self.scope, self.option = setting.scope, setting.option
@@ -53,7 +53,7 @@ class Statement:
         )
         self.verb = self.first if opens_with_verb else verb_in(sentence, *words)
         # In "Lee, a painter, was born", what stands between the commas is no part of the subject.
-        end = min(self.verb or self.first, sentence.clause_at(self.first).last)
+        end = min(self.verb or self.first, sentence.clause_at(self.first).end)
         self.own_subject = frozenset(sentence.stems[i] for i in range(self.first, end) if self._is_content(i))
         self.is_anaphoric = self._points_back(
             is_first=self.first == (opening.stop or after_preamble(sentence))
@@ -63,7 +63,7 @@ class Statement:
             self.subject = next((known for known in setting.recent if known >= self.subject), self.subject)
 
     def _is_demonstrative(self, end: int) -> bool:
-        place = end - 1 if self.sentence.language.name_by_syllable else self.first
+        place = end - 1 if self.sentence.language.head_first else self.first
         return self.sentence.keys[place] in self.sentence.language.words("pointers")
 
     def _is_content(self, index: int) -> bool:
@@ -108,7 +108,7 @@ class Statement:
                 and value.readings[-1].kind != DATE
                 and self._follows_a_noun(value)
             )
-            and not any(member.first <= value.first < member.last for member in self.members)
+            and not any(member.first <= value.first < member.end for member in self.members)
         ]
 
     def _counts(self, value: Value) -> bool:
@@ -138,7 +138,7 @@ class Statement:
 
     @lazy
     def names(self) -> list[tuple[int, int]]:
-        return [name for name in self.all_names if self.first <= name[0] < self.last]
+        return [name for name in self.all_names if self.first <= name[0] < self.end]
 
     @lazy
     def terms(self) -> dict[int, str]:
@@ -169,18 +169,18 @@ class Statement:
                 )
         return terms
 
-    def terms_in(self, first: int, last: int) -> frozenset[str]:
+    def terms_in(self, first: int, end: int) -> frozenset[str]:
         """The terms of some of its words, without those that only dress a measure: "seating", "people"."""
         keys, light = self.sentence.keys, self.sentence.language.words("light_measures")
-        return frozenset(term for i, term in self.terms.items() if first <= i < last and keys[i] not in light)
+        return frozenset(term for i, term in self.terms.items() if first <= i < end and keys[i] not in light)
 
     @lazy
     def description(self) -> frozenset[str]:
         """What it calls its subject: the "stone mill" of "Oak Hall is a stone mill in Kent"."""
         sentence = self.sentence
         start = sentence.skip("descriptions", self.verb) if self.verb else 0
-        ends = (i for i in range(start, self.last) if not sentence.is_content[i] and sentence.keys[i] != "-")
-        return frozenset(sentence.stems[start : next(ends, self.last)] if start else ())
+        ends = (i for i in range(start, self.end) if not sentence.is_content[i] and sentence.keys[i] != "-")
+        return frozenset(sentence.stems[start : next(ends, self.end)] if start else ())
 
     def speaks_of(self, earlier: "Statement") -> bool:
         """Whether its subject is that of an earlier statement, perhaps in fewer or more words."""
@@ -192,7 +192,7 @@ class Statement:
             return True
         shorter, longer = sorted((earlier, self), key=lambda statement: len(statement.subject))
         sentence = longer.sentence
-        if sentence.language.name_by_syllable or longer.is_anaphoric or not shorter.subject < longer.subject:
+        if sentence.language.spaces_syllables or longer.is_anaphoric or not shorter.subject < longer.subject:
             return False
         words = [i for i in range(longer.first, longer.verb or 0) if sentence.stems[i] in longer.own_subject]
         extra = [i for i in words if sentence.stems[i] not in shorter.subject]
@@ -229,8 +229,8 @@ class Statement:
     def is_denied(self) -> bool:
         """Whether its main clause is denied. A "not" in a condition, or a "without", is a term instead."""
         sentence = self.sentence
-        return sentence.has("state_denials", self.first, self.last) or any(
-            self.first <= negator < self.last and not self._is_in_condition(negator)
+        return sentence.has("state_denials", self.first, self.end) or any(
+            self.first <= negator < self.end and not self._is_in_condition(negator)
             for negator in set(sentence.denied.values())
         )
 
@@ -253,7 +253,7 @@ class Statement:
         """ "past", "future", or nothing for the present."""
         sentence = self.sentence
         if found := next(
-            sentence.language.phrases("tenses").find(sentence.keys[self.first : self.last]), None
+            sentence.language.phrases("tenses").find(sentence.keys[self.first : self.end]), None
         ):
             return found[0] if found[0] != "present" else ""
         return "past" if self.verb is not None and sentence.keys[self.verb].endswith("ed") else ""
@@ -261,7 +261,7 @@ class Statement:
     @lazy
     def adds(self) -> bool:
         """Whether it adds to what was said: "also", "another"."""
-        return self.sentence.has("additive", self.indexes[0], self.last)
+        return self.sentence.has("additive", self.indexes[0], self.end)
 
 
 def _keeps_head(sentence: Sentence, words: list[int], dropped: list[int]) -> bool:
@@ -273,7 +273,7 @@ def _keeps_head(sentence: Sentence, words: list[int], dropped: list[int]) -> boo
 def dates_back(sentence: Sentence, first: int) -> bool:
     """Whether the words from `first` on say what happened at the date before them: "1990, when it closed"."""
     ends = (first - 1, first - 2)
-    is_after_a_date = any(value.last in ends and value.readings[-1].kind == DATE for value in sentence.values)
+    is_after_a_date = any(value.end in ends and value.readings[-1].kind == DATE for value in sentence.values)
     return sentence.key(first - 1) in sentence.language.words("time_relatives") and is_after_a_date
 
 

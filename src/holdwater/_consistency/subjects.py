@@ -1,17 +1,17 @@
 """Where the subject of a clause ends, guessed without a parser."""
 
-from holdwater._evidence.lexicon import look_up
+from holdwater._text.lexicon import look_up
 from holdwater._text.passage import Passage
 
 _LONGEST_SUBJECT = 24
 
 
-def verb_in(passage: Passage, first: int, last: int) -> int | None:
+def verb_in(passage: Passage, first: int, end: int) -> int | None:
     """The index of the word that most likely opens the predicate."""
     language, keys = passage.language, passage.keys
-    verbs, last = language.words("verbs") | language.words("auxiliaries"), min(last, first + _LONGEST_SUBJECT)
+    verbs, end = language.words("verbs") | language.words("auxiliaries"), min(end, first + _LONGEST_SUBJECT)
     guess = None
-    for index in range(first, last):
+    for index in range(first, end):
         key = keys[index]
         if key in (":", "|") and index > first:  # "Battery life: 10 hours"
             return index
@@ -28,7 +28,7 @@ def verb_in(passage: Passage, first: int, last: int) -> int | None:
 
 def _looks_inflected(passage: Passage, index: int) -> bool:
     key = passage.keys[index]
-    if passage.language.name_by_syllable or not passage.is_content[index]:
+    if passage.language.spaces_syllables or not passage.is_content[index]:
         return False
     return (not key.endswith("'s") and key.endswith(("ed", "s"))) or look_up(
         passage.language, passage.stems[index]
@@ -42,9 +42,9 @@ def is_command(passage: Passage, first: int, verb: int | None) -> bool:
         return (
             verb in (None, first)
             or not any(passage.is_content[first + 1 : first + 2])
-            or language.name_by_syllable
+            or language.spaces_syllables
         )
-    if language.name_by_syllable or not passage.is_content[first] or key.endswith(("ing", "s", "ed")):
+    if language.spaces_syllables or not passage.is_content[first] or key.endswith(("ing", "s", "ed")):
         return False
     has_object = passage.key(first + 1) in language.words("determiners")
     return has_object or (verb is None and look_up(language, passage.stems[first]).word_class == "v")

@@ -9,7 +9,7 @@ def dates_of(statement: Statement) -> list[Value]:
     """Its dates, with "the 1980s" and "the 19th century" as ranges of years."""
     values = statement.values
     if dates_back(statement.sentence, statement.first):
-        values = [[value for value in statement.sentence.values if value.last < statement.first][-1], *values]
+        values = [[value for value in statement.sentence.values if value.end < statement.first][-1], *values]
     return list(filter(None, (_as_date(statement, value) for value in values)))
 
 
@@ -24,7 +24,7 @@ def _as_date(statement: Statement, value: Value) -> Value | None:
         )
     sentence = statement.sentence
     if value.kind == ORDINAL:
-        noun = value.last + (sentence.key(value.last) == "-")
+        noun = value.end + (sentence.key(value.end) == "-")
         if sentence.skip("centuries", noun):
             return _years(value, max(1, 100 * value.amount - 100), 100)
         if sentence.key(value.first - 1) not in sentence.language.words("determiners") or any(
@@ -44,5 +44,5 @@ def _as_date_only(value: Value) -> Value:
 
 
 def _years(value: Value, start: float, count: int) -> Value:
-    end = Value(value.first, value.last, (date_reading(start + count - 1),))
-    return Value(value.first, value.last, (date_reading(start),), other_end=end)
+    end = Value(value.first, value.end, (date_reading(start + count - 1),))
+    return Value(value.first, value.end, (date_reading(start),), other_end=end)

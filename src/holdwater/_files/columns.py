@@ -19,7 +19,7 @@ def plain_name(name: object) -> str:
 
 
 @dataclass(frozen=True)
-class Layout:
+class RowSchema:
     """What rows hold."""
 
     columns: Mapping[str, tuple[str, ...]]
@@ -84,7 +84,7 @@ def _value(cell: Any) -> Any:
 class Row(NamedTuple):
     line: int
     fields: dict[str, Any]
-    """Under the file's own names, which `Layout.fields` turns into ours."""
+    """Under the file's own names, which `RowSchema.fields` turns into ours."""
     error: str | None = None
     number: int | None = None
     """Its position from 1, where many rows may share a line."""

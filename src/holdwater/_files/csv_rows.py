@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from holdwater._errors import InputError
 from holdwater._files.cells import list_in
-from holdwater._files.columns import Layout, Row, plain_name
+from holdwater._files.columns import Row, RowSchema, plain_name
 from holdwater._files.lines import END_OF_FILE_MARK, FENCE
 
 _DELIMITERS = ",;\t|"
@@ -29,7 +29,7 @@ class _Header(NamedTuple):
         return list(filter(None, map(plain_name, self.names)))
 
 
-def csv_rows(lines: Iterator[str], source: str, layout: Layout) -> Iterator[Row]:
+def csv_rows(lines: Iterator[str], source: str, layout: RowSchema) -> Iterator[Row]:
     header, lines = _header(lines, source, layout)
     try:
         lack = layout.lack(layout.find(header.names))
@@ -55,7 +55,7 @@ def csv_rows(lines: Iterator[str], source: str, layout: Layout) -> Iterator[Row]
                 yield Row(line, {}, str(error))
 
 
-def _header(lines: Iterator[str], source: str, layout: Layout) -> tuple[_Header, Iterator[str]]:
+def _header(lines: Iterator[str], source: str, layout: RowSchema) -> tuple[_Header, Iterator[str]]:
     """With the lines under it. One name that we know may be only a title, so the search then goes on."""
     opening, doubtful = [], []
     for number, line in enumerate(islice(lines, _HEADER_WITHIN), 1):
@@ -79,7 +79,7 @@ def _header(lines: Iterator[str], source: str, layout: Layout) -> tuple[_Header,
     return header, chain(opening[header.line :], lines)
 
 
-def _readings(number: int, line: str, layout: Layout) -> Iterator[_Header]:
+def _readings(number: int, line: str, layout: RowSchema) -> Iterator[_Header]:
     for delimiter in _DELIMITERS:
         with suppress(csv.Error):
             names = next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
@@ -87,7 +87,7 @@ def _readings(number: int, line: str, layout: Layout) -> Iterator[_Header]:
                 yield _Header(number, names, delimiter)
 
 
-def _fields(cells: list[str], header: _Header, layout: Layout) -> dict[str, Any]:
+def _fields(cells: list[str], header: _Header, layout: RowSchema) -> dict[str, Any]:
     if FENCE.fullmatch(cells[0]) and not any(cells[1:]):
         raise ValueError("this is a Markdown fence; remove it, and the text around the table")
     if any(cell.strip() for cell in cells[len(header.names) :]):
@@ -104,7 +104,7 @@ def _fields(cells: list[str], header: _Header, layout: Layout) -> dict[str, Any]
     }
 
 
-def _typed(cell: str, ours: str, layout: Layout) -> object:
+def _typed(cell: str, ours: str, layout: RowSchema) -> object:
     """The value that JSON would have had. "None" can be a real response, and "NaN" a real name."""
     text = cell.strip()
     if not text or (ours != layout.main and text in _NO_VALUE):

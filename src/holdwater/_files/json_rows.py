@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from holdwater._files.columns import Layout, Row
+from holdwater._files.columns import Row, RowSchema
 from holdwater._files.lines import END_OF_FILE_MARK
 
 _BETWEEN_ROWS = re.compile(r"[\s,]*")
 
 
-def is_json_row(line: str, layout: Layout) -> bool:
+def is_json_row(line: str, layout: RowSchema) -> bool:
     """Whether a line is one whole row of JSON Lines."""
     try:
         return line.startswith("{") and _is_row(json.loads(line), layout)
@@ -19,7 +19,7 @@ def is_json_row(line: str, layout: Layout) -> bool:
         return False
 
 
-def json_lines(lines: Iterable[str], layout: Layout) -> Iterator[Row]:
+def json_lines(lines: Iterable[str], layout: RowSchema) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         if text := line.strip().lstrip("\ufeff").removesuffix(",").strip(END_OF_FILE_MARK):
             try:
@@ -30,7 +30,7 @@ def json_lines(lines: Iterable[str], layout: Layout) -> Iterator[Row]:
                 yield from _rows(number, item, _wrapped(item, layout))
 
 
-def json_rows(text: str, layout: Layout) -> Iterator[Row]:
+def json_rows(text: str, layout: RowSchema) -> Iterator[Row]:
     """An array of rows, rows spread over several lines each, or one object that holds a table."""
     decoder, text = json.JSONDecoder(), text.rstrip().removesuffix(END_OF_FILE_MARK).rstrip()
     is_array, is_one_line = text.lstrip().startswith("["), "\n" not in text
@@ -70,7 +70,7 @@ def _rows(line: int, item: object, inner: list[Any], position: int | None = None
             yield Row(line, {}, f"a row must be a JSON object, not {type(row).__name__}", number)
 
 
-def _wrapped(item: object, layout: Layout) -> list[Any]:
+def _wrapped(item: object, layout: RowSchema) -> list[Any]:
     """The rows of `{"data": [...]}`."""
     if not isinstance(item, dict) or layout.is_header(item):
         return []
@@ -78,7 +78,7 @@ def _wrapped(item: object, layout: Layout) -> list[Any]:
     return lists[0] if len(lists) == 1 else []
 
 
-def _table(item: dict[str, Any], layout: Layout) -> list[Any]:
+def _table(item: dict[str, Any], layout: RowSchema) -> list[Any]:
     """The rows of pandas' orients `split`, `index` and `columns`, or of a list for each column."""
     match item:
         case {"columns": list(names), "data": list(rows)}:
@@ -96,5 +96,5 @@ def _table(item: dict[str, Any], layout: Layout) -> list[Any]:
     return [{name: cells[key] for name, cells in columns.items()} for key in first]
 
 
-def _is_row(item: object, layout: Layout) -> bool:
+def _is_row(item: object, layout: RowSchema) -> bool:
     return isinstance(item, dict) and layout.is_header(item)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from holdwater._errors import InputError
-from holdwater._files.columns import Layout, Row
+from holdwater._files.columns import Row, RowSchema
 from holdwater._files.csv_rows import csv_rows
 from holdwater._files.json_rows import is_json_row, json_lines, json_rows
 from holdwater._files.lines import NOT_UTF8, read_lines, shown, unfenced
@@ -15,7 +15,7 @@ _OPENS_ARRAY = re.compile(r"\[\s*(?:\{.*[},])?")
 _OPENS_JSON = re.compile(r"\{|\[(?!\w[^\]]*\]\s*\S)")  # not "[INFO] export"
 
 
-def read_rows(path: str, layout: Layout) -> Iterator[Row]:
+def read_rows(path: str, layout: RowSchema) -> Iterator[Row]:
     """Every row, good or bad. The format is told from the content. JSON Lines and CSV are streamed."""
     rows = (row._replace(error=row.error or _fault(row, layout)) for row in _as_written(path, layout))
     # A field that no row has is one fault of the file, so such rows wait for one that is different.
@@ -31,7 +31,7 @@ def read_rows(path: str, layout: Layout) -> Iterator[Row]:
     raise InputError(f"{shown(path)} has {lack or 'no rows'}")
 
 
-def _as_written(path: str, layout: Layout) -> Iterator[Row]:
+def _as_written(path: str, layout: RowSchema) -> Iterator[Row]:
     lines = unfenced(read_lines(path))
     opening: list[str] = []
     filled: list[str] = []
@@ -58,7 +58,7 @@ def _as_written(path: str, layout: Layout) -> Iterator[Row]:
     return csv_rows(everything, shown(path), layout)
 
 
-def _fault(row: Row, layout: Layout) -> str | None:
+def _fault(row: Row, layout: RowSchema) -> str | None:
     try:
         found = layout.find(row.fields)
     except InputError as error:

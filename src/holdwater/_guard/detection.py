@@ -6,7 +6,6 @@ from math import prod
 
 from holdwater._chain import Link, ValidatorChain
 from holdwater._consistency.check import check_consistency
-from holdwater._evidence import check_sources
 from holdwater._guard.concepts.index import KnownConcepts, checked_concepts
 from holdwater._guard.concepts.mentions import Mention, is_uncommon, mentions_in
 from holdwater._guard.concepts.verifying import Doubted, doubt
@@ -15,10 +14,11 @@ from holdwater._guard.questions import classified, read_question
 from holdwater._guard.references import check_references
 from holdwater._guard.scanner import doubts_in
 from holdwater._guard.vocabulary import unknown_words
+from holdwater._inputs import built_in
 from holdwater._results import Finding, Frozen
 from holdwater._settings import Settings
-from holdwater._text.context import Index
-from holdwater._text.inputs import built_in
+from holdwater._sources import Index
+from holdwater._support import check_sources
 from holdwater._text.response import Analysis, Sentence
 
 FABRICATIONS = ("unverified_concept", "unverified_reference", "disclaimed_detail")
@@ -75,8 +75,8 @@ def _is_the_subject(mention: Mention) -> bool:
     """Capitals say nothing in a heading, so the name must open it and hold an uncommon word."""
     heading = mention.passage
     opens = not any(heading.is_content[i] and heading.kinds[i] == "word" for i in range(mention.first))
-    words = range(mention.first, mention.last)
-    if heading.has("everyday_heads", mention.first, mention.last):  # "Freemium Model" only describes
+    words = range(mention.first, mention.end)
+    if heading.has("everyday_heads", mention.first, mention.end):  # "Freemium Model" only describes
         return opens and any(i in words for i in unknown_words(heading))
     return opens and any(is_uncommon(heading, i) for i in words)
 
@@ -116,7 +116,7 @@ class ConceptCheck:
                 yield Finding(
                     code="unverified_concept",
                     message=sentence.language.message(name, claim=doubted.name, expected=year),
-                    span=sentence.span_of(mention.first, mention.last),
+                    span=sentence.span_of(mention.first, mention.end),
                     expected=year,
                 )
 
@@ -126,7 +126,7 @@ class ConceptCheck:
             return str(mention.year) in sentence.keys and not sentence.denied
         words = {
             mention.passage.stems[i]
-            for i in range(mention.first, mention.last)
+            for i in range(mention.first, mention.end)
             if mention.passage.is_content[i]
         }
         has_declined = any(s.abstains or s.has("doubting") for s in response.sentences)

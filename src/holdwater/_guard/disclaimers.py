@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from holdwater._chain import Draft, Report
-from holdwater._evidence.rules.names.spellings import proper_names
-from holdwater._evidence.scorer import shipped
 from holdwater._guard.concepts.mentions import is_uncommon, mentions_in
+from holdwater._inputs import built_in
+from holdwater._match.names import proper_names
 from holdwater._results import Finding
-from holdwater._text.context import Index
-from holdwater._text.inputs import built_in
+from holdwater._sources import Index
+from holdwater._support.scoring.scorer import shipped
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 
@@ -63,20 +63,18 @@ def _topic(disclaimer: Sentence, response: Analysis) -> frozenset[str]:
     empty = language.stems("disclaiming") | language.stems("meta")
     empty |= language.stems("recency") if _disowns_only_news(disclaimer) else set()
     own = {s for i, s in enumerate(disclaimer.stems) if disclaimer.is_content[i] and i not in claimed} - empty
-    asked = {stem for p in response.asked for first, last in proper_names(p) for stem in p.stems[first:last]}
+    asked = {stem for p in response.asked for first, end in proper_names(p) for stem in p.stems[first:end]}
     return frozenset(own or asked or ["<it>"])
 
 
 def _names_the_unknown(disclaimer: Sentence, topic: frozenset[str], context: Index) -> bool:
     """Whether the topic is a name that the sources lack. What follows is then about it, in whatever words."""
     named = {
-        disclaimer.stems[i] for mention in mentions_in(disclaimer) for i in range(mention.first, mention.last)
+        disclaimer.stems[i] for mention in mentions_in(disclaimer) for i in range(mention.first, mention.end)
     }
     named.update(stem for i, stem in enumerate(disclaimer.stems) if is_uncommon(disclaimer, i))
     if '"' in disclaimer.keys:  # a title of ordinary words
-        named.update(
-            stem for first, last in proper_names(disclaimer) for stem in disclaimer.stems[first:last]
-        )
+        named.update(stem for first, end in proper_names(disclaimer) for stem in disclaimer.stems[first:end])
     return bool((named & topic) - context.terms)
 
 
@@ -85,7 +83,7 @@ def _changes_subject(sentence: Sentence, topic: frozenset[str]) -> bool:
     opening = (
         name
         for name in proper_names(sentence)
-        if name[0] < start + 4 + 2 * sentence.language.name_by_syllable
+        if name[0] < start + 4 + 2 * sentence.language.spaces_syllables
     )
     is_another = any(topic.isdisjoint(sentence.stems[slice(*name)]) for name in opening)
     return is_another and sentence.block.kind != "item"
@@ -123,15 +121,15 @@ def _gives_figures(sentence: Sentence) -> bool:
 def gives_detail(sentence: Sentence) -> bool:
     """Advice, a doubt, and a remark on what the sources do cover are no detail."""
     claimed = _claimed(sentence)
-    first, last = claimed[0], claimed[-1] + 1
-    if sentence.has("doubting", first, last) or sentence.has("source_words", first, first + 4):
+    first, end = claimed[0], claimed[-1] + 1
+    if sentence.has("doubting", first, end) or sentence.has("source_words", first, first + 4):
         return False
-    if sentence.has("own_means", first, last):
+    if sentence.has("own_means", first, end):
         return False
     if _gives_figures(sentence):
         return True
-    is_advice = sentence.has("advising", first, last)
-    least = 6 if sentence.language.name_by_syllable else 3
+    is_advice = sentence.has("advising", first, end)
+    least = 6 if sentence.language.spaces_syllables else 3
     return (
         not is_advice and sum(sentence.is_content[i] and i not in sentence.denied for i in claimed) >= least
     )

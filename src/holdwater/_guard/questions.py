@@ -6,7 +6,7 @@ from holdwater._guard.concepts.mentions import mentions_in
 from holdwater._lang import CODES, load
 from holdwater._results import Frozen
 from holdwater._settings import DEFAULTS
-from holdwater._text.documents import checked_text
+from holdwater._text.arguments import checked_text
 from holdwater._text.response import Analysis
 
 QuestionType = Literal["factual_academic", "factual_technical", "philosophical_meta", "imaginative_creative"]

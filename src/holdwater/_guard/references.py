@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import regex
 
-from holdwater._evidence.alignment import Alignment
-from holdwater._evidence.rules.names.spellings import is_ordinary, missing_words, proper_names
-from holdwater._evidence.rules.verbatim import is_backed_link, quote_doubts
+from holdwater._inputs import built_in
 from holdwater._lang import Language
 from holdwater._lazy import lazy_pattern
+from holdwater._match.alignment import Alignment
+from holdwater._match.names import is_ordinary, missing_words, proper_names
 from holdwater._results import Finding
-from holdwater._text.context import Index
-from holdwater._text.inputs import built_in
+from holdwater._sources import Index
+from holdwater._support.rules.verbatim import is_backed_link, quote_doubts
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span, Spans
 
@@ -30,19 +30,19 @@ _SHORTEST_QUOTE = 4
 
 
 class Reference(NamedTuple):
-    """The words from `first` up to `last`."""
+    """The words from `first` up to `end`."""
 
     sentence: Sentence
     first: int
-    last: int
+    end: int
 
     @property
     def names(self) -> list[tuple[int, int]]:
-        return [(a, b) for a, b, _ in self.sentence.names if self.first <= a < self.last]
+        return [(a, b) for a, b, _ in self.sentence.names if self.first <= a < self.end]
 
     @property
     def years(self) -> list[str]:
-        return list(filter(_YEAR.fullmatch, self.sentence.keys[self.first : self.last]))
+        return list(filter(_YEAR.fullmatch, self.sentence.keys[self.first : self.end]))
 
 
 @built_in
@@ -89,7 +89,7 @@ def _in_sentences(response: Analysis, context: Index) -> Iterator[Span]:
                 yield sentence.span_of(index, index + 1)
         for reference in citing_phrases(sentence):
             if not _is_held(reference, response, context):
-                yield sentence.span_of(reference.first, reference.last)
+                yield sentence.span_of(reference.first, reference.end)
     yield from _quotations(response, context)
 
 
@@ -105,7 +105,7 @@ def citing_phrases(sentence: Sentence) -> Iterator[Reference]:
     if _cues(sentence.language).isdisjoint(sentence.keys) or sentence.keys[-1] == "?":
         return
     # The patterns see each word of a name as N, and each year as Y.
-    names = {i for first, last, _ in sentence.names for i in range(first, last)}
+    names = {i for first, end, _ in sentence.names for i in range(first, end)}
     cues = _cues(sentence.language) | sentence.language.words("journals")
     keys = sentence.keys
     shapes = [
@@ -114,13 +114,13 @@ def citing_phrases(sentence: Sentence) -> Iterator[Reference]:
     ]
     text = " ".join(shapes)
     for match in sentence.language.pattern("reference").finditer(text):
-        start, end = match.span("it") if match["it"] else match.span()
+        start, stop = match.span("it") if match["it"] else match.span()
         first = text.count(" ", 0, start)
         is_disowned = first in sentence.denied or (
             sentence.abstains and not any(c.holds(first) for c in sentence.claims)
         )
         if not is_disowned and first not in sentence.code:
-            yield Reference(sentence, first, first + text.count(" ", start, end) + 1)
+            yield Reference(sentence, first, first + text.count(" ", start, stop) + 1)
 
 
 def _is_held(reference: Reference, response: Analysis, context: Index) -> bool:

@@ -11,11 +11,11 @@ from holdwater._guard.concepts.mentions import Mention, mentions_in
 from holdwater._guard.concepts.verifying import Doubted, doubt
 from holdwater._guard.questions import QuestionType, classified, read_question
 from holdwater._guard.vocabulary import unknown_words
+from holdwater._inputs import index_of
 from holdwater._lang import CODES, load, unaccented
 from holdwater._results import Frozen
 from holdwater._settings import DEFAULTS
-from holdwater._text.context import Index
-from holdwater._text.inputs import index_of
+from holdwater._sources import Index
 from holdwater._text.response import Analysis, Sentence
 
 _MOST_REPORTED = 20
@@ -53,7 +53,7 @@ def doubts_in(
         for index in (
             islice(unknown_words(sentence), 2 * _MOST_REPORTED) if kind != "factual_technical" else ()
         ):
-            is_covered = index in sentence.code or any(m.first <= index < m.last for m in mentions)
+            is_covered = index in sentence.code or any(m.first <= index < m.end for m in mentions)
             if not is_covered and not _is_known(sentence, index, context, concepts):
                 name = _whole_name(sentence, index)
                 found += [] if _is_the_askers(name) else [Doubted(name)]
@@ -79,5 +79,5 @@ def _is_the_askers(name: Mention) -> bool:
 
 
 def _whole_name(sentence: Sentence, index: int) -> Mention:
-    first, last = next(((a, b) for a, b, _ in sentence.names if a <= index < b), (index, index + 1))
-    return Mention(sentence, first, last, (sentence.spelling(first, last),))
+    first, end = next(((a, b) for a, b, _ in sentence.names if a <= index < b), (index, index + 1))
+    return Mention(sentence, first, end, (sentence.spelling(first, end),))

@@ -9,7 +9,7 @@ from itertools import islice
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from holdwater._guard.concepts.mentions.words import is_foreign, is_uncommon
+from holdwater._guard.concepts.mentions.name_parts import is_foreign, is_uncommon
 from holdwater._lang import CODES, fold, unaccented
 from holdwater._text.passage import Passage
 
@@ -42,13 +42,13 @@ def unknown_words(passage: Passage) -> Iterator[int]:
         word = key.removesuffix("'s")
         if passage.kinds[index] != "word" or passage.capitals[index] > 1 or not unaccented(word).isascii():
             continue
-        if passage.language.name_by_syllable and not word.isascii():
+        if passage.language.spaces_syllables and not word.isascii():
             # An odd syllable is mostly a typo, unless it stands where the name of a thing would.
             is_placed = passage.has("kinds_of_thing", max(0, index - 3), index)
             if is_placed and not is_foreign(passage, index) and word not in _syllables():
                 yield index
         elif len(word) >= _SHORTEST and is_uncommon(passage, index) and not _is_listed(word):
-            is_mistyped = passage.language.name_by_syllable and _is_mistyped_syllable(word)
+            is_mistyped = passage.language.spaces_syllables and _is_mistyped_syllable(word)
             if not (is_mistyped or _is_a_slip(word)):
                 yield index
 

@@ -52,7 +52,7 @@ def detect(words: Iterable[str], default: str | None = None) -> str:
 def may_be_in(code: str, text: str) -> bool:
     """False if the language has a fixed set of syllables, and most of the first words are none of them."""
     language, words = load(code), [word for word in text[:400].split() if word.islower() and word.isalpha()]
-    if not language.name_by_syllable or not text.isascii():
+    if not language.spaces_syllables or not text.isascii():
         return True
     return (
         2 * sum(language.pattern("syllable").fullmatch(word) is not None for word in words) > len(words) - 1

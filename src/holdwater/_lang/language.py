@@ -10,7 +10,7 @@ import Stemmer
 
 from holdwater._lang.files import entry
 from holdwater._lang.phrases import Phrases, listed
-from holdwater._lang.spelling import fold
+from holdwater._lang.spelling import fold, unaccented
 from holdwater._lang.thesaurus import Thesaurus
 from holdwater._lazy import lazy, lazy_pattern
 
@@ -37,7 +37,10 @@ class Language:
     def __init__(self, code: str) -> None:
         self.code = code
         self.decimal_mark: str = entry(code, "decimal_mark")
-        self.name_by_syllable: bool = entry(code, "name_by_syllable")
+        self.spaces_syllables: bool = entry(code, "spaces_syllables")
+        """Whether each syllable is a token, so that most words are two."""
+        self.head_first: bool = entry(code, "head_first")
+        """Whether a noun comes before what describes it: "hiệp ước Lisbon", not "Lisbon treaty"."""
         self.letters = frozenset(entry(code, "letters"))
         self.markers = frozenset(listed(entry(code, "markers")))
         self._stemmers = _Stemmers(name) if (name := entry(code, "stemmer")) else None
@@ -136,6 +139,11 @@ class Language:
             for phrase in listed(phrases):
                 meanings[phrase] = (*meanings.get(phrase, ()), Unit(name, kind, float(size)))
         return Phrases(meanings.items())
+
+    @lazy
+    def unaccented_units(self) -> Phrases[tuple[Unit, ...]]:
+        """For a text that is typed without accents."""
+        return self.units.respelled(unaccented)
 
     @lazy
     def related(self) -> Thesaurus:

@@ -1,6 +1,6 @@
 """Finding listed phrases in a row of folded words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, count
 from typing import Generic, TypeVar
 
@@ -28,6 +28,9 @@ class Phrases(Generic[T]):
                 if len(words) not in table.setdefault(word, []):
                     table[word].append(len(words))
         self.first_words = frozenset(self._by_first)
+
+    def respelled(self, change: Callable[[str], str]) -> "Phrases[T]":
+        return Phrases((change(" ".join(words)), meaning) for words, meaning in self._meanings.items())
 
     def at(self, keys: Sequence[str], start: int) -> tuple[T, int] | None:
         """The meaning of the phrase that begins at `start`, and the index after it."""

@@ -9,7 +9,7 @@ import regex
 from holdwater._lazy import lazy_pattern
 from holdwater._settings import Settings, checked_settings
 from holdwater._steps.markers import Marker, labels, list_items
-from holdwater._text.documents import checked_text
+from holdwater._text.arguments import checked_text
 from holdwater._text.markdown import Layout, blanked, layout
 from holdwater._text.span import Span
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from holdwater._chain import Draft, Report
+from holdwater._inputs import built_in
 from holdwater._results import Finding, StepScore, StepValidation
 from holdwater._settings import Settings
+from holdwater._sources import Index
 from holdwater._steps.detection import Step, steps_of
-from holdwater._text.context import Index
-from holdwater._text.inputs import built_in
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from holdwater._chain import Draft, Link, Report, ValidatorChain
 from holdwater._errors import InputError
+from holdwater._inputs import Context, Response, index_of
 from holdwater._parallel import mapped
 from holdwater._results import Frozen, StepScore, ValidationResult
 from holdwater._settings import Settings, checked_settings
 from holdwater._steps.detection import Step
 from holdwater._steps.scoring import score
-from holdwater._text.inputs import Context, Response, index_of
 from holdwater._text.span import Span
 
 

@@ -13,13 +13,13 @@ _LONGEST_LIST_ITEM = 3
 
 
 class Clause(NamedTuple):
-    """The words from `first` up to `last`, with the mark or conjunction that opens them."""
+    """The words from `first` up to `end`, with the mark or conjunction that opens them."""
 
     first: int
-    last: int
+    end: int
 
     def holds(self, index: int) -> bool:
-        return self.first <= index < self.last
+        return self.first <= index < self.end
 
 
 def split_clauses(tokens: Tokens, inside_values: frozenset[int]) -> tuple[Clause, ...]:
@@ -42,24 +42,24 @@ def split_clauses(tokens: Tokens, inside_values: frozenset[int]) -> tuple[Clause
     edges = [0, *sorted(cuts - inside_values - {0}), len(keys)]
     conjunctions = language.words("conjunctions")
     starts = [0]
-    for first, last in pairwise(edges):
-        if (first and any(tokens.is_content[starts[-1] : first]) and any(tokens.is_content[first:last])) or (
+    for first, end in pairwise(edges):
+        if (first and any(tokens.is_content[starts[-1] : first]) and any(tokens.is_content[first:end])) or (
             first
             and keys[first] in _BREAKS
             and any(kind == "word" for kind in tokens.kinds[starts[-1] : first])
-            and last - first > 1
+            and end - first > 1
         ):
             starts.append(first)
-        if conjunctions.isdisjoint(keys[first:last]):
+        if conjunctions.isdisjoint(keys[first:end]):
             continue
-        for index in range(first + _SHORTEST_CONJUNCT, last - _SHORTEST_CONJUNCT):
+        for index in range(first + _SHORTEST_CONJUNCT, end - _SHORTEST_CONJUNCT):
             if (
                 keys[index] in conjunctions
                 and index not in inside_values
                 and index - starts[-1] >= _SHORTEST_CONJUNCT
             ):
                 starts.append(index)
-    return tuple(Clause(first, last) for first, last in pairwise([*starts, len(keys)]))
+    return tuple(Clause(first, end) for first, end in pairwise([*starts, len(keys)]))
 
 
 def denials(tokens: Tokens, clauses: tuple[Clause, ...]) -> dict[int, int]:
@@ -92,22 +92,26 @@ def denials(tokens: Tokens, clauses: tuple[Clause, ...]) -> dict[int, int]:
 def _continues_list(tokens: Tokens, clauses: tuple[Clause, ...], position: int) -> bool:
     """Whether a clause is only one more item of what the clause before it lists."""
     language = tokens.language
-    first, last = clauses[position]
-    words = tokens.keys[first:last]
+    first, end = clauses[position]
+    words = tokens.keys[first:end]
     opening = [key for key in words[:3] if key != ","]
     if len(tokens.keys[clauses[position - 1].first : first]) < 2 or not opening:
         return False
     if words[0] != "," and words[0] not in language.words("conjunctions"):
         return False
-    if tokens.has("clause_openers", first, first + 3) or tokens.has("auxiliaries", first, last):
+    if tokens.has("clause_openers", first, first + 3):
         return False
+    if tokens.has("auxiliaries", first, end):  # but "no garage or valet is available" is one subject
+        before = clauses[position - 1]
+        is_a_subject = tokens.has("forward_negators", *before) and not tokens.has("predicates", *before)
+        return is_a_subject and words[0] in language.words("conjunctions") - language.words("range_joiners")
     if opening[0] in language.words("range_joiners"):  # after "not", a list goes on with "or"
         return False
-    longest = _LONGEST_LIST_ITEM * (2 if language.name_by_syllable else 1)
+    longest = _LONGEST_LIST_ITEM * (2 if language.spaces_syllables else 1)
     has_subject = any(
         key in language.words("second_person") | language.words("first_person") for key in opening
     )
-    is_short = sum(tokens.is_content[first:last]) <= longest
+    is_short = sum(tokens.is_content[first:end]) <= longest
     alternatives = language.words("conjunctions") - language.words("range_joiners")
     return not has_subject and (
         opening[0] in alternatives

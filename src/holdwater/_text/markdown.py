@@ -5,13 +5,15 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from holdwater._lang import CODES, Language, fold, load
 from holdwater._lazy import lazy_pattern
+from holdwater._text.json_answers import as_lines, is_json
 from holdwater._text.span import Span
 from holdwater._text.thoughts import FENCE_OPENS, INLINE_CODE, thoughts
 
 _FENCE = (
-    rf"^{FENCE_OPENS}(?P<fence>`{{3,}}+(?=[^`\n]*+$)|~{{3,}}+)"
-    r"(?s:.*?)(?:^[ \t>]{0,40}(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
+    rf"^{FENCE_OPENS}(?P<fence>`{{3,}}+(?=[^`\n]*+$)|~{{3,}}+)(?P<info>[^\n]*+)"
+    r"(?P<body>(?s:.*?))(?:^[ \t>]{0,40}(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
 )
 # A dollar sign opens maths only if one closes it; "$5 or $6" is money.
 _MATHS = r"\$\$[^$]{1,2000}+\$\$|\$(?=\S)[^$\n]{1,300}+(?<=[^\sA-Z(*/–-])\$(?!\d)|\\\([^\n]{1,300}?\\\)"
@@ -31,6 +33,12 @@ _LINE = lazy_pattern(
 )
 _TABLE_RULE = lazy_pattern(r"[ \t|:]*+-[- \t|:]*+\r?")
 _ALL_BOLD = lazy_pattern(r"(\*\*|__)[^*_.!?]{1,100}\1")
+_LABELLED = lazy_pattern(r"\p{Lu}[\w'-]{0,30}+(?: [\w'-]{1,30}+){0,2}:(?:\s|$)")
+_SECTION_LABEL = lazy_pattern(r"\p{Lu}\p{Ll}++(?: (?:\p{Lu}\p{Ll}++|&|\p{Ll}{2,3}+(?= ))){0,4}")
+_WORD = lazy_pattern(r"\w+")
+_NARROWEST = 48
+_PROSE = lazy_pattern(r"(?:\s*+(?:[-*•] |\d{1,2}\. )?\p{Lu}(?=(?:\S++ ){3})[^\n=;{}<>_\\|]*+(?<=[.!?:]))++")
+_LONGEST_INTRODUCTION = 80
 _TEXT = lazy_pattern(r"[\p{L}\p{N}]")
 
 
@@ -39,6 +47,8 @@ class Layout(NamedTuple):
     """The text with think blocks and fenced code turned into spaces, so that offsets stay put."""
     code: list[Span]
     maths: list[Span]
+    keys: list[Span]
+    """Those of an answer in JSON. They say what a value is about, and claim nothing."""
 
 
 class Block(NamedTuple):
@@ -48,6 +58,7 @@ class Block(NamedTuple):
     span: Span
     parent: int | None
     """The index of the block that introduces this one: a lead-in, a heading or a table's header."""
+    is_quoted: bool = False
 
 
 def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -62,11 +73,30 @@ def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
 def layout(text: str) -> Layout:
     """Find what is not prose."""
     found: dict[str | None, list[Span]] = {"fenced": [], "code": [], "maths": []}
-    text = blanked(text, thoughts(text))
+    text, data = blanked(text, thoughts(text)), None
     if text.count("$") > 1 or any(sign in text for sign in ("`", "~~~", "\\")):
         for match in _SPECIAL.finditer(text):
-            found[match.lastgroup].append(Span(*match.span()))
-    return Layout(blanked(text, found["fenced"]), found["code"], found["maths"])
+            if match["fenced"] and _is_for_reading(match, text):
+                edges = [Span(match.start(), match.start("body")), Span(match.end("body"), match.end())]
+                found["fenced"] += edges
+                data = data or Span(*match.span("body"))
+            else:
+                found[match.lastgroup].append(Span(*match.span()))
+    visible = blanked(text, found["fenced"])
+    visible, keys = as_lines(visible, data or Span(0, len(visible)))
+    return Layout(visible, found["code"], found["maths"], keys)
+
+
+def _is_for_reading(fence: regex.Match[str], text: str) -> bool:
+    """A fence may hold prose, or an answer in JSON with no more than a line before it. A sample is neither."""
+    info, body = fence["info"].strip().lower(), fence["body"].strip()
+    words = set(map(fold, _WORD.findall(text[max(0, fence.start() - _LONGEST_INTRODUCTION) : fence.start()])))
+    if not all(load(code).words("samples").isdisjoint(words) for code in CODES):
+        return False
+    if info in ("", "json") and body[:1] in ("{", "["):
+        return len(text) - len(fence[0]) <= _LONGEST_INTRODUCTION and is_json(body)
+    is_plain = info in ("", "text", "txt", "plaintext") and bool(_PROSE.fullmatch(body))
+    return is_plain or (info in ("markdown", "md") and "```" not in body)
 
 
 def without_inline_markup(text: str) -> str:
@@ -79,12 +109,15 @@ def without_inline_markup(text: str) -> str:
     return blanked(text, spans)
 
 
-def blocks(text: str) -> list[Block]:
-    """Split into blocks. A line continues the one above only if it was wrapped in mid-sentence."""
+def blocks(text: str, language: Language | None = None) -> list[Block]:
+    """Split into blocks. A line continues the one above only if it was wrapped in mid-sentence.
+
+    With a `language`, the text may be hard-wrapped, as sources are and responses are not.
+    """
     found: list[Block] = []
     heading: int | None = None
     lead_ins: list[tuple[int, int]] = []  # (indent, block), from the outermost
-    for kind, span, indent in _joined_lines(text):
+    for kind, span, indent in _joined_lines(text, language):
         previous = found[-1] if found else None
         if kind == "rule":
             if previous and previous.kind == "row":
@@ -95,7 +128,8 @@ def blocks(text: str) -> list[Block]:
             lead_ins.pop()
         if kind == "heading":
             heading = None
-        found.append(Block(kind, span, lead_ins[-1][1] if lead_ins else heading))
+        is_quoted = text[text.rfind("\n", 0, span.start) + 1 : span.start].lstrip().startswith(">")
+        found.append(Block(kind, span, lead_ins[-1][1] if lead_ins else heading, is_quoted))
         if kind == "heading":
             heading = len(found) - 1
         elif kind == "item":
@@ -108,23 +142,30 @@ def blocks(text: str) -> list[Block]:
 _LineKind = Literal["paragraph", "item", "heading", "row", "rule"]
 
 
-def _joined_lines(text: str) -> Iterator[tuple[_LineKind, Span, int]]:
+def _joined_lines(text: str, language: Language | None) -> Iterator[tuple[_LineKind, Span, int]]:
     held: tuple[_LineKind, Span, int] | None = None
+    under_number = False
     for line in _LINE.finditer(text):
         content = line["text"].rstrip()
         kind = _kind(line, content)
         span = Span(line.start("text"), line.start("text") + len(content))
+        is_open = held is not None and held[0] in ("paragraph", "item") and kind in ("paragraph", "item")
         if (
             held
-            and kind == "paragraph"
-            and held[0] in ("paragraph", "item")
-            and _wraps(text, held[1], content)
+            and is_open
+            and (
+                (kind == "paragraph" and _wraps(text, held[1], content))
+                or (language and _is_hard_wrapped(text, held[1], line, language))
+            )
         ):
             held = held[0], Span(held[1].start, span.end), held[2]
             continue
         if held:
             yield held
-        held = (kind, span, len(line["indent"])) if kind else None
+        # Bullets stand under a numbered line that ends in a colon, even if they are not indented.
+        leads_in = bool(line["number"]) and not line["item"] and content.endswith(":")
+        held = (kind, span, 2 * len(line["indent"]) + bool(line["item"]) * under_number) if kind else None
+        under_number = leads_in or (under_number and bool(line["item"]))
     if held:
         yield held
 
@@ -138,6 +179,10 @@ def _kind(line: regex.Match[str], content: str) -> _LineKind | None:
         return "item"
     if content.startswith("|") or content.count(" | ") > 1:
         return "row"
+    if _SECTION_LABEL.fullmatch(content) and line.string[line.end() : line.end() + 3].strip():
+        return (
+            "heading" if line.string[max(0, line.start() - 2) : line.start()] in ("", "\n\n") else "paragraph"
+        )
     return "heading" if _ALL_BOLD.fullmatch(content) and not any(map(str.isdigit, content)) else "paragraph"
 
 
@@ -151,3 +196,16 @@ def _wraps(text: str, above: Span, content: str) -> bool:
         and len(content.split()) > 1
         and above.end - above.start > 60
     )
+
+
+def _is_hard_wrapped(text: str, above: Span, line: regex.Match[str], language: Language) -> bool:
+    """Whether the line above ends in mid-phrase, or was too full for this line's first word."""
+    before = text[text.rfind("\n", 0, above.end) + 1 : above.end][-200:]
+    last, own = fold(before.split()[-1]), line[0].strip()
+    if line["item"] or _LABELLED.match(own):
+        return False
+    if last in language.words("function") and before[-1].islower():
+        return True
+    width = max(len(before), len(own), _NARROWEST)
+    is_full = len(before) + 1 + len(own.split()[0]) > 0.85 * width
+    return is_full and not line["number"] and not _LABELLED.match(before.lstrip("-*• ")) and before[-1] != ":"

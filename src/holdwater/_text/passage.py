@@ -1,16 +1,18 @@
 """One sentence, of a response or of a source, and its analysis."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from holdwater._lang import Language
-from holdwater._lazy import lazy
+from holdwater._lazy import lazy, lazy_pattern
 from holdwater._text.clauses import Clause, denials, split_clauses
 from holdwater._text.names import Name, find_names
 from holdwater._text.span import Span
 from holdwater._text.tokens import Tokens
 from holdwater._text.values import Value, ValueSearch, read_values
-from holdwater._text.values.model import NUMBER
+from holdwater._text.values.model import CALENDAR, NUMBER, calendar_terms
 
+_YEAR = lazy_pattern(r"20\d\d")
 _CROWDED = 32
 _NEAREST_VALUES = 8
 
@@ -54,11 +56,39 @@ class Passage(Tokens):
     @lazy
     def in_values(self) -> frozenset[int]:
         """The indexes of the words that spell a value."""
-        return frozenset(i for value in self.values if not value.weak for i in range(value.first, value.last))
+        return frozenset(i for value in self.values if not value.weak for i in range(value.first, value.end))
+
+    @lazy
+    def naming(self) -> list[tuple[str, ...]]:
+        """For each word, the terms by which it can name something. A date has the same in any spelling."""
+        keys, kinds = self.keys, self.kinds
+        naming: list[tuple[str, ...]] = [
+            (stem,)
+            if is_content
+            or (i > 0 and kinds[i] == "word" and (keys[i - 1] == "-" or self.capitals[i] * len(stem) == 1))
+            else ()
+            for i, (stem, is_content) in enumerate(zip(self.stems, self.is_content, strict=True))
+        ]
+        for value in self.values:
+            if value.kind in CALENDAR:
+                naming[value.first : value.end] = [
+                    calendar_terms(value),
+                    *[()] * (value.end - value.first - 1),
+                ]
+        for index in self.of_kind("code"):
+            naming[index] += tuple(_YEAR.findall(keys[index]) if keys[index][:2] == "fy" else ())
+        return naming
+
+    def naming_terms(self, first: int, end: int) -> Iterator[str]:
+        return chain.from_iterable(self.naming[first:end])
+
+    @lazy
+    def all_naming_terms(self) -> frozenset[str]:
+        return frozenset(self.naming_terms(0, len(self.keys)))
 
     @lazy
     def names(self) -> tuple[Name, ...]:
-        dates = (i for v in self.values if v.weak and v.kind != NUMBER for i in range(v.first, v.last))
+        dates = (i for v in self.values if v.weak and v.kind != NUMBER for i in range(v.first, v.end))
         return find_names(self, self.in_values.union(dates))
 
     @lazy
@@ -67,7 +97,7 @@ class Passage(Tokens):
             i
             for v in self.values
             for i in range(
-                v.first + 1, v.other_end.first if v.other_end and v.other_end.first > v.first else v.last
+                v.first + 1, v.other_end.first if v.other_end and v.other_end.first > v.first else v.end
             )
         }
         return split_clauses(self, frozenset(inner))
@@ -76,8 +106,8 @@ class Passage(Tokens):
     def clause_numbers(self) -> list[int]:
         """For each word, the position of its clause."""
         numbers: list[int] = []
-        for number, (first, last) in enumerate(self.clauses):
-            numbers += [number] * (last - first)
+        for number, (first, end) in enumerate(self.clauses):
+            numbers += [number] * (end - first)
         return numbers
 
     def clause_at(self, index: int) -> Clause:
@@ -85,23 +115,23 @@ class Passage(Tokens):
 
     def labelled_clause(self, index: int) -> Clause:
         """The clause of a word, with what follows it if it is only a label: "Breakfast: not included"."""
-        first, last = self.clause_at(index)
-        is_label = self.key(last) in (":", "|") and last + 1 < len(self.keys)
-        return Clause(first, self.clause_at(last + 1).last if is_label else last)
+        first, end = self.clause_at(index)
+        is_label = self.key(end) in (":", "|") and end + 1 < len(self.keys)
+        return Clause(first, self.clause_at(end + 1).end if is_label else end)
 
     def trimmed(self, clause: Clause) -> tuple[int, int]:
         """A clause without the punctuation at its ends and the conjunction that opens it."""
-        first, last = clause
+        first, end = clause
         joiners = self.language.words("joiners")
         while (
-            first < last - 1
+            first < end - 1
             and (self.kinds[first] == "mark" or self.keys[first] in joiners)
             and first not in self.in_values
         ):
             first += 1
-        while first < last - 1 and self.kinds[last - 1] == "mark" and last - 1 not in self.in_values:
-            last -= 1
-        return first, last
+        while first < end - 1 and self.kinds[end - 1] == "mark" and end - 1 not in self.in_values:
+            end -= 1
+        return first, end
 
     @lazy
     def denied(self) -> dict[int, int]:
@@ -121,7 +151,7 @@ class Passage(Tokens):
             if above is None:
                 break
             if "|" not in above.keys:
-                topic |= above.content
+                topic |= above.all_naming_terms
             above = above.lead_in
         return topic
 
@@ -130,9 +160,6 @@ class Passage(Tokens):
         header = self.lead_in
         if header is None or "|" not in header.keys:
             return frozenset()
-        wanted, cell, stems = self.keys[:index].count("|"), 0, []
-        for key, stem, is_content in zip(header.keys, header.stems, header.is_content, strict=True):
-            cell += key == "|"
-            if cell == wanted and is_content:
-                stems.append(stem)
-        return frozenset(stems)
+        bars = [-1, *(i for i, key in enumerate(header.keys) if key == "|"), len(header.keys)]
+        cell = self.keys[:index].count("|")
+        return frozenset(header.naming_terms(bars[cell] + 1, bars[cell + 1]) if cell + 1 < len(bars) else ())

@@ -13,7 +13,7 @@ P = TypeVar("P", bound=Passage)
 _SAMPLE_WORDS = 60
 
 
-class Piece(NamedTuple):
+class Cut(NamedTuple):
     """What is known of a sentence before it is analysed."""
 
     span: Span
@@ -31,11 +31,12 @@ def language_of(text: str, default: str | None = None) -> Language:
 def read_prose(
     text: str,
     language: Language,
-    make: Callable[[Piece], P],
+    make: Callable[[Cut], P],
     *,
     is_mixed: bool,
     trust_ascii: bool = False,
     stops: str | None = None,
+    may_be_wrapped: bool = False,
 ) -> Iterator[P]:
     """Make a passage of each sentence.
 
@@ -44,7 +45,7 @@ def read_prose(
     full stops that must not end a sentence covered up.
     """
     last_of_block: list[P | None] = []
-    for block in blocks(text):
+    for block in blocks(text, language if may_be_wrapped else None):
         lead_in = None if block.parent is None else last_of_block[block.parent]
         previous: P | None = None
         for span in sentence_spans(
@@ -53,7 +54,7 @@ def read_prose(
             words = span.of(text)
             is_own = is_mixed and not (trust_ascii and words.isascii())
             passage = make(
-                Piece(
+                Cut(
                     span,
                     block,
                     load(detect(words.split(), language.code)) if is_own else language,

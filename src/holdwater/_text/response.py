@@ -8,17 +8,18 @@ from typing import Any
 from holdwater._lang import Language, load, may_be_in
 from holdwater._lazy import lazy, lazy_pattern
 from holdwater._settings import Settings, checked_settings
+from holdwater._text.arguments import checked_text
 from holdwater._text.citations import Citation, find_citations
 from holdwater._text.clauses import Clause
-from holdwater._text.documents import checked_text
 from holdwater._text.markdown import blanked, layout, without_inline_markup
 from holdwater._text.passage import Passage
-from holdwater._text.prose import Piece, language_of, read_prose
-from holdwater._text.roles import claim_clauses, is_signature
+from holdwater._text.prose import Cut, language_of, read_prose
+from holdwater._text.roles import claim_clauses, is_signature, states_something
 from holdwater._text.span import Span
 from holdwater._text.values import Value
 
 _MOST_ASKED_VALUES = 200
+_NAMING_SENTENCES = 4
 _SENTENCE_STOP = lazy_pattern("[.!?…]")
 _QUOTATION = lazy_pattern(
     r'“[^“”\n]{1,2000}”|«[^«»\n]{1,2000}»|(?<![\w"])"(?=\S)[^"\n]{1,2000}"'
@@ -31,11 +32,11 @@ _AFTER_MARKER = lazy_pattern(r"[*_]{0,3}")
 class Sentence(Passage):
     """A sentence, list item or table row of the response."""
 
-    def __init__(self, piece: Piece, prose: str) -> None:
+    def __init__(self, cut: Cut, prose: str) -> None:
         super().__init__(
-            piece.span.of(prose), piece.span, piece.language, lead_in=piece.lead_in, previous=piece.previous
+            cut.span.of(prose), cut.span, cut.language, lead_in=cut.lead_in, previous=cut.previous
         )
-        self.block = piece.block
+        self.block = cut.block
         self.text = ""
         """As written, with its citation markers."""
         self.citations: tuple[Citation, ...] = ()
@@ -44,11 +45,11 @@ class Sentence(Passage):
         self.abstains = False
         self.code: frozenset[int] = frozenset()
         """The words in inline code. They can show what a sentence is about, but are not checked."""
-        self._offset = piece.span.start
+        self._offset = cut.span.start
 
-    def span_of(self, first: int, last: int) -> Span:
-        """Where the words from `first` up to `last` lie in the response."""
-        return Span(self._offset + self.bounds[first][0], self._offset + self.bounds[last - 1][1])
+    def span_of(self, first: int, end: int) -> Span:
+        """Where the words from `first` up to `end` lie in the response."""
+        return Span(self._offset + self.bounds[first][0], self._offset + self.bounds[end - 1][1])
 
     @property
     def claimed(self) -> tuple[int, int]:
@@ -91,7 +92,7 @@ class Analysis:
             read_prose(
                 self.prose,
                 self.language,
-                lambda piece: Sentence(piece, self.prose),
+                lambda cut: Sentence(cut, self.prose),
                 is_mixed=is_auto,
                 stops=self._stops(),
             )
@@ -118,18 +119,25 @@ class Analysis:
         """The sentences of the question."""
         text = self.question or ""
 
-        def passage(piece: Piece) -> Passage:
-            return Passage(piece.span.of(text), piece.span, piece.language)
+        def passage(cut: Cut) -> Passage:
+            return Passage(cut.span.of(text), cut.span, cut.language)
 
         return tuple(read_prose(text, language_of(text, self.language.code), passage, is_mixed=False))
 
     @lazy
-    def asked_values(self) -> list[Value]:
-        return [value for passage in self.asked for value in passage.values][:_MOST_ASKED_VALUES]
+    def asked_values(self) -> list[tuple[Passage, Value]]:
+        return [(passage, value) for passage in self.asked for value in passage.values][:_MOST_ASKED_VALUES]
 
     @lazy
     def asked_terms(self) -> frozenset[str]:
         return frozenset[str]().union(*(passage.terms for passage in self.asked))
+
+    @lazy
+    def asked_names(self) -> frozenset[str]:
+        """The terms by which the end of the question may name a subject."""
+        return frozenset[str]().union(
+            *(passage.all_naming_terms for passage in self.asked[-_NAMING_SENTENCES:])
+        )
 
     @lazy
     def stems(self) -> frozenset[str]:
@@ -146,11 +154,23 @@ class Analysis:
 
     @lazy
     def quotations(self) -> list[Span]:
-        """What stands between quotation marks, outside code."""
-        if not any(mark in self.prose for mark in "\"'“‘«"):
-            return []
-        text = blanked(self.prose, self.layout.code)
-        return [Span(match.start() + 1, match.end() - 1) for match in _QUOTATION.finditer(text)]
+        """What stands between quotation marks outside code, and block quotes that are said to be one."""
+        found = [
+            sentence.span_of(0, len(sentence.keys))
+            for sentence in self.sentences
+            if sentence.block.is_quoted and '"' not in sentence.keys and self._is_attributed(sentence)
+        ]
+        if any(mark in self.prose for mark in "\"'“‘«"):
+            text = blanked(self.prose, self.layout.code)
+            found += (Span(match.start() + 1, match.end() - 1) for match in _QUOTATION.finditer(text))
+        return sorted(found)
+
+    def _is_attributed(self, quoted: Sentence) -> bool:
+        position = bisect_left(self._starts, quoted.span.start)
+        before = next(
+            (s for s in self.sentences[max(0, position - 8) : position][::-1] if not s.block.is_quoted), None
+        )
+        return before is not None and before.keys[-1] == ":" and before.has("reporting")
 
     def _language(self) -> Language:
         """A short answer may not show its language. Then it is the question's, if it can be."""
@@ -166,9 +186,13 @@ class Analysis:
         return "".join([*pieces, self.prose[position:]])
 
     def _attach_code(self) -> None:
-        for span in self.layout.code:
+        for span in (*self.layout.code, *self.layout.keys):
             for sentence in self.sentences_in(span):
-                sentence.code = sentence.code.union(sentence.words_in(span))
+                words = sentence.words_in(span)
+                # A figure, an identifier or a link means the same in backticks.
+                is_exact = len(words) == 1 and sentence.kinds[words[0]] in ("number", "code", "link")
+                if span in self.layout.keys[:500] or not (is_exact or sentence.in_values.issuperset(words)):
+                    sentence.code = sentence.code.union(words)
 
     def _attach_citations(self) -> set[int]:
         """Give each marker to its sentence. Returns the sentences that are entries of a list of sources."""
@@ -210,7 +234,8 @@ class Analysis:
         for index, sentence in enumerate(self.sentences):
             sentence.text = sentence.span.of(self.text)
             signs = is_signature(sentence, after_signature=signs)
-            is_heading = sentence.block.kind in ("heading", "header") or index in source_entries
+            is_title = sentence.block.kind == "heading" or index in source_entries
+            is_heading = sentence.block.kind == "header" or (is_title and not states_something(sentence))
             claims, sentence.abstains = claim_clauses(
                 sentence, is_heading=is_heading or signs, after_abstention=abstained
             )

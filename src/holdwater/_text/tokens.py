@@ -19,7 +19,7 @@ class Tokens:
     capitals: tuple[int, ...]
 
     def __init__(self, prose: str, language: Language) -> None:
-        self.prose = prose
+        self.prose = prose = prose if prose.isascii() else prose.replace("\u2010", "-").replace("\u2011", "-")
         self.language = language
         columns = tuple(zip(*word_reader(language)(prose), strict=True)) or ((),) * 5
         self.keys, self.stems, self.kinds, self.is_content, self.capitals = columns
@@ -62,24 +62,22 @@ class Tokens:
         """Whether a word follows the one before it without a space."""
         return 0 < index < len(self.keys) and self.bounds[index - 1][1] == self.bounds[index][0]
 
-    def spelling(self, first: int, last: int) -> str:
-        """The words from `first` up to `last` as written, on one line and without emphasis marks."""
-        return " ".join(
-            self.prose[self.bounds[first][0] : self.bounds[last - 1][1]].replace("**", "").split()
-        )
+    def spelling(self, first: int, end: int) -> str:
+        """The words from `first` up to `end` as written, on one line and without emphasis marks."""
+        return " ".join(self.prose[self.bounds[first][0] : self.bounds[end - 1][1]].replace("**", "").split())
 
-    def folded(self, first: int, last: int) -> str:
+    def folded(self, first: int, end: int) -> str:
         """The form in which a language's patterns see the words."""
-        return " ".join(self.keys[first:last])
+        return " ".join(self.keys[first:end])
 
     def skip(self, name: str, index: int) -> int:
         """The index after the phrase from the named list that stands at `index`; 0 if there is none."""
         found = self.language.phrases(name).at(self.keys, index)
         return found[1] if found else 0
 
-    def has(self, name: str, first: int = 0, last: int | None = None) -> bool:
+    def has(self, name: str, first: int = 0, end: int | None = None) -> bool:
         """Whether a phrase from the named list occurs."""
-        return self.language.phrases(name).occurs_in(self.keys[first:last])
+        return self.language.phrases(name).occurs_in(self.keys[first:end])
 
     def own_phrases(self, name: str, other: "Tokens") -> list[int]:
         """Where this has a phrase from the named list that the other text lacks."""

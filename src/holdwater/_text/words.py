@@ -26,6 +26,7 @@ _PHONE = (
 _SPACED_GROUP = r"[ \u00a0\u202f]000|[\u00a0\u202f]\d{3}| \d{3}(?= \d{3})"
 _NUMBER = rf"[1-9]\d{{0,2}}(?:{_SPACED_GROUP}){{1,5}}(?:(?<= \d{{3}}) \d{{3}})?(?!\d)"
 _NUMBER += r"|\d{1,40}(?:[.,]\d{1,40}){0,8}"
+_HASH = r"(?<![\w.,])(?=[a-f]*\d)(?=\d*[a-f][\da-f]*\d)[\da-f]{7,64}+(?:-[\da-f]{4,12}+){0,4}(?!\w)"
 _AFTER_DIGIT = rf"(?<=\d){_LETTER}{{1,64}}"
 _IDENTIFIER = (
     r"(?![AP]M-)(?<!\d-)\p{Lu}[A-Za-z]{0,15}(?:-[A-Z]{1,8})?-\d{1,20}(?:[A-Z]|[.-]\d|-[A-Z]|\d){0,30}"
@@ -45,6 +46,8 @@ TOKEN = lazy_pattern(
             _URL,
             _ADDRESS,
             rf"(?=[\d+(])(?:{_PHONE})(?!\d)",
+            _HASH,
+            r"\d{1,4}[A-Z]{1,4}\d[A-Z\d]{4,40}(?!\w)(?<!\d\dT\d+Z?)",  # a tracking number
             _NUMBER,
             _AFTER_DIGIT,
             _UNSPACED,
@@ -63,7 +66,10 @@ _SPACED_DIGITS = re.compile(r"[0-9)]\s[\d(]").search
 _REMEMBERED = 8192
 """Larger caches save little time, and a long-lived process would seem to leak until they are full."""
 _PHONE_DIGITS = 9  # what the national and the international spelling have in common
-_NOT_A_QUANTITY = lazy_pattern(r"\d{12,}|0\d{3,}")
+_NOT_A_QUANTITY = lazy_pattern(
+    r"\d{12,}|0\d{3,}|.*[a-z].*|\d{1,3}\.\d{1,2}\.\d{1,2}(?:\.\d+)?|\d+(?:\.\d{1,3}){2}\.\d{1,2}"
+)
+"""A long number, one with a leading zero, a hash, a version or an IP address."""
 
 Kind = Literal["word", "number", "code", "link", "mark"]
 
@@ -92,7 +98,8 @@ def _read(language: Language, surface: str) -> Word:
     if surface[0].isdecimal():
         key = "".join(str(unicodedata.decimal(c, c)) for c in key)
         if _NOT_A_QUANTITY.fullmatch(key):
-            return Word(key, key[-_PHONE_DIGITS:] if key[0] == "0" else key, "code", True, 0)
+            is_phone = key[0] == "0" and key.isdecimal()
+            return Word(key, key[-_PHONE_DIGITS:] if is_phone else key.replace("-", ""), "code", True, 0)
         return Word(key, key, "number", True, 0)
     if not surface[0].isalpha():
         return Word(key, key, "mark", False, 0)

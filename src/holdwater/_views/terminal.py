@@ -49,8 +49,8 @@ def marked_words(result: ValidationResult, span: Span) -> str:
 
 def touched(result: ValidationResult, span: Span) -> list[int]:
     """The positions of the sentences that a span touches."""
-    first, last = (bisect_right(result.sentences, edge, key=lambda s: s.span.start) for edge in span)
-    return [index for index in range(max(0, first - 1), last) if result.sentences[index].span.overlaps(span)]
+    first, end = (bisect_right(result.sentences, edge, key=lambda s: s.span.start) for edge in span)
+    return [index for index in range(max(0, first - 1), end) if result.sentences[index].span.overlaps(span)]
 
 
 def _step(step: StepScore) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from holdwater._chain import Framing, Link, framings, rebuilt, visible_span
 from holdwater._defaults import as_chain, remembering
 from holdwater._errors import InputError
+from holdwater._inputs import Context, Response, index_of
 from holdwater._lang import Language, load
 from holdwater._lazy import lazy
 from holdwater._results import Finding, ValidationResult
 from holdwater._settings import Settings
-from holdwater._text.context import Index
-from holdwater._text.documents import checked_text
-from holdwater._text.inputs import Context, Response, index_of
+from holdwater._sources import Index
+from holdwater._text.arguments import checked_text
 from holdwater._text.prose import language_of
 from holdwater._text.span import Span
 from holdwater._text.thoughts import without_thoughts

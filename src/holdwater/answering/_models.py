@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from holdwater._errors import InputError
 from holdwater._settings import Settings
-from holdwater._text.documents import checked_text
+from holdwater._text.arguments import checked_text
 from holdwater._text.thoughts import without_thoughts
 
 T = TypeVar("T")

@@ -6,7 +6,7 @@ import re
 from holdwater._errors import InputError
 from holdwater._extras import needs
 from holdwater._settings import DEFAULTS
-from holdwater._text.documents import checked_text
+from holdwater._text.arguments import checked_text
 
 _BOARD = re.compile(r"\\?\[ ?BOARD ?:([^\[\]\n]{0,500}?)\\?\]", re.IGNORECASE)
 _LINK = re.compile(r"""(https?://[^\s<>"()\[\]]*[\w/])""")

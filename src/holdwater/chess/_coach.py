@@ -6,11 +6,11 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, StrictInt, model_validator
 
 from holdwater._results import Finding
-from holdwater.chess import _words as words
+from holdwater.chess import _vocabulary as words
 from holdwater.chess._commentary import FIELDS, read_commentary
 from holdwater.chess._notation import placement, same_move, same_position
 from holdwater.grounding import GroundingSpec, Tag
-from holdwater.grounding._visible import Reading, Settled
+from holdwater.grounding._visible import Settled, VisibleText
 
 _ONE_TO_THREE = Field(min_length=1, max_length=3)
 
@@ -57,12 +57,12 @@ class Grounding(BaseModel):
 
 
 class _Coach(GroundingSpec):
-    def _read_first(self, reading: Reading) -> Iterable[Finding | Settled]:
+    def _read_first(self, reading: VisibleText) -> Iterable[Finding | Settled]:
         yield from _unlisted_games(reading)
         yield from read_commentary(reading)
 
 
-def _unlisted_games(reading: Reading) -> Iterator[Finding]:
+def _unlisted_games(reading: VisibleText) -> Iterator[Finding]:
     """A position from one game must not be told as part of another."""
     listed = [value for _, _, value in reading.fields("games.id")]
     for record, _, game in reading.fields("positions.game_id"):

@@ -6,7 +6,7 @@ from typing import Any
 import regex
 
 from holdwater._settings import Settings, checked_settings
-from holdwater._text.documents import checked_text
+from holdwater._text.arguments import checked_text
 from holdwater._text.span import Span
 from holdwater._text.thoughts import CLOSES, OPENS, thought_end, without_thoughts
 from holdwater.grounding._strict_json import BlockError, is_same, read_object

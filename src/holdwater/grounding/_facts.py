@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from holdwater._errors import InputError
 from holdwater._settings import DEFAULTS
-from holdwater._text.documents import Document, as_text_document
+from holdwater._sources.documents import Document, as_text_document
 from holdwater.grounding._paths import joined
 from holdwater.grounding._rules import Rules
 

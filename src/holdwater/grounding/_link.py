@@ -6,10 +6,10 @@ from typing import ClassVar
 
 from holdwater._chain import Draft, Framing, Link, Report, ValidatorChain
 from holdwater._errors import InputError
+from holdwater._inputs import built_in
 from holdwater._results import Finding, ValidationResult
 from holdwater._settings import Settings
-from holdwater._text.context import Index
-from holdwater._text.inputs import built_in
+from holdwater._sources import Index
 from holdwater._text.response import Analysis
 from holdwater._text.span import Span
 from holdwater.grounding._blocks import parse_blocks, visible_block
@@ -18,7 +18,7 @@ from holdwater.grounding._prompt import prompt_for
 from holdwater.grounding._records import Comparison, Record
 from holdwater.grounding._rules import NO_DATA, Rules
 from holdwater.grounding._strict_json import BlockError, is_same
-from holdwater.grounding._visible import Reading, Settled, check_text
+from holdwater.grounding._visible import Settled, VisibleText, check_text
 
 
 class GroundingSpec(Rules):
@@ -32,7 +32,7 @@ class GroundingSpec(Rules):
         """A system message: the instructions, the rules, the schema and the facts."""
         return prompt_for(self, Facts(facts, self))
 
-    def _read_first(self, reading: Reading) -> Iterable[Finding | Settled]:
+    def _read_first(self, reading: VisibleText) -> Iterable[Finding | Settled]:
         """A profile's own reading of the text. The general rules leave alone what it settles."""
         return ()
 
@@ -58,7 +58,7 @@ class Bound(Framing):
             comparison = Comparison(grounding, self.facts, self.spec, response.language)
             yield from comparison.findings
             records = comparison.records
-        reading = Reading(response, records, self.facts, self.spec, has_no_data=has_no_data)
+        reading = VisibleText(response, records, self.facts, self.spec, has_no_data=has_no_data)
         findings = list(check_text(reading, self.spec._read_first(reading)))
         yield from findings
         yield _Checked(findings)

@@ -9,7 +9,7 @@ from operator import mul
 from typing import Any
 
 from holdwater._errors import InputError, checked_count
-from holdwater._text.documents import Document
+from holdwater._sources import Document
 
 __all__ = ["ChromaRetriever"]
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from holdwater._errors import InputError
-from holdwater._files.columns import Layout
+from holdwater._files.columns import RowSchema
 from holdwater._files.lines import shown
 from holdwater._files.rows import read_rows
 
-_LAYOUT = Layout(
+_LAYOUT = RowSchema(
     columns={
         "name": ("name", "title", "concept", "term"),
         "aliases": ("aliases", "alias", "synonyms"),

@@ -17,9 +17,9 @@ from holdwater._guard.concepts.entries import Concept, as_concept, read_concepts
 from holdwater._guard.concepts.keys import Key, key_of
 from holdwater._guard.concepts.mentions import names_in
 from holdwater._guard.concepts.titles import Titles
+from holdwater._inputs import index_of
 from holdwater._lazy import lazy
 from holdwater._settings import DEFAULTS
-from holdwater._text.inputs import index_of
 
 _STARTER = Path(__file__).with_name("data") / "concepts.csv"
 _SUBTITLE = re.compile(" (?:on|về) ")

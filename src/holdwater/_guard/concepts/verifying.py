@@ -10,8 +10,7 @@ from holdwater._guard.concepts.index import KnownConcepts
 from holdwater._guard.concepts.keys import Key, key_of
 from holdwater._guard.concepts.mentions import Mention, is_uncommon
 from holdwater._lang import load, unaccented
-from holdwater._text.context import Index
-from holdwater._text.sources import Source
+from holdwater._sources import Index, Source
 
 _ONE_YEAR = ("treaty", "conference", "battle", "law", "work")
 """The kinds that have one year. A war or a theory may be dated in several ways."""
@@ -56,7 +55,7 @@ def doubt(mention: Mention, context: Index, concepts: KnownConcepts) -> Doubted 
 def _is_a_later_event(mention: Mention, known: Concept) -> bool:
     """A treaty or a law lasts: "Who left the Paris Agreement in 2020?" does not date it."""
     passage = mention.passage
-    after = passage.skip("loose_dating", mention.last)
+    after = passage.skip("loose_dating", mention.end)
     return (
         known.kind in ("treaty", "law")
         and bool(after and passage.key(after) == str(mention.year))
@@ -69,7 +68,7 @@ def _is_a_known_name(mention: Mention, context: Index, concepts: KnownConcepts) 
     passage = mention.passage
     named = (
         i
-        for i in range(mention.first, mention.last)
+        for i in range(mention.first, mention.end)
         if (passage.capitals[i] and i > 0) or is_uncommon(passage, i)
     )
     return all(concepts._is_a_person(passage.keys[i]) or passage.stems[i] in context.terms for i in named)
@@ -78,14 +77,14 @@ def _is_a_known_name(mention: Mention, context: Index, concepts: KnownConcepts) 
 def _passages_with(name: str, mention: Mention, context: Index) -> list[Source]:
     key, language = key_of(name), mention.passage.language
     words = key.words.split()
-    stems = {*mention.passage.stems[mention.first : mention.last], *map(load("en").stem, words)}
+    stems = {*mention.passage.stems[mention.first : mention.end], *map(load("en").stem, words)}
     if any(word in context.unaccented_terms and word not in context.terms for word in words):
         stems.update(term for term in context.postings if unaccented(term) in words)
     foreign = [word for word in words if not load("vi").pattern("syllable").fullmatch(word)]
     found = []
     for passage in context.search(stems, 30):
         # Across languages the words that describe are translated, and only the names are left.
-        is_translated = passage.language is not language and language.name_by_syllable and foreign
+        is_translated = passage.language is not language and language.spaces_syllables and foreign
         if _holds(passage, key._replace(words=" ".join(foreign)) if is_translated else key):
             found.append(passage)
     return found
@@ -128,7 +127,7 @@ def _is_head_of(passage: Source, head: tuple[int, int], low: int, high: int) -> 
         if i > high + 1
     )
     return (
-        len(between) <= _BETWEEN * (1 + passage.language.name_by_syllable) and is_linked and not has_own_name
+        len(between) <= _BETWEEN * (1 + passage.language.spaces_syllables) and is_linked and not has_own_name
     )
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from holdwater._inputs import built_in
 from holdwater._results import Finding
-from holdwater._text.context import Index
-from holdwater._text.inputs import built_in
+from holdwater._sources import Index
 from holdwater._text.response import Analysis, Sentence
 
 _SIGNS = ("=", "≈", "\\approx")

@@ -77,7 +77,7 @@ class Definitions:
                     after[1:]
                     if after and (after[0].kind == "open" or after[0].text in language.words("naming"))
                     else after
-                    if language.name_by_syllable
+                    if language.spaces_syllables
                     else []
                 )
                 number = next((n for n, symbol in enumerate(linked[:2]) if symbol.kind != "currency"), None)

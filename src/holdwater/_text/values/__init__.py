@@ -1,8 +1,7 @@
-"""Quantities, dates and times, read and compared by value."""
+"""Quantities, dates and times, as they are written."""
 
-from holdwater._text.values.comparing import agree, comparable
 from holdwater._text.values.model import Reading, Value
 from holdwater._text.values.reader import read_values
 from holdwater._text.values.search import ValueSearch, search_keys
 
-__all__ = ["Reading", "Value", "ValueSearch", "agree", "comparable", "read_values", "search_keys"]
+__all__ = ["Reading", "Value", "ValueSearch", "read_values", "search_keys"]

@@ -32,14 +32,14 @@ def read_amount(tokens: Tokens, index: int, floor: int) -> Value | None:
         number = number._replace(readings=tuple(r._replace(amount=-r.amount) for r in number.readings))
     value = _measured(tokens, first, number, currencies)
     key = tokens.keys[index]
-    if number.last == index + 1 and key in tokens.language.words("weak_numbers"):
+    if number.end == index + 1 and key in tokens.language.words("weak_numbers"):
         is_article = key in tokens.language.words("articles")
         if tokens.kind(index + 1) == "number" or (is_article and value.is_bare):
             return None
         if key in tokens.language.words("never_measuring"):  # "both meters"
             return Value(index, index + 1, number.readings, (number.readings[0].amount,), weak=True)
-        value = value._replace(weak=is_article or value.last == number.last)
-    elif first == index == number.last - 1 and len(key) == 4 and key.isdecimal() and 1000 <= int(key) < 2200:
+        value = value._replace(weak=is_article or value.end == number.end)
+    elif first == index == number.end - 1 and len(key) == 4 and key.isdecimal() and 1000 <= int(key) < 2200:
         year = Value(index, index + 1, (*number.readings, date_reading(int(key))), (int(key),))
         if value.is_bare or (value.kind == DURATION and int(key) > 1900):  # "the 2024 year end"
             return year._replace(
@@ -50,7 +50,8 @@ def read_amount(tokens: Tokens, index: int, floor: int) -> Value | None:
 
 def unit_at(tokens: Tokens, index: int) -> tuple[tuple[Unit, ...], int] | None:
     """The units that the words at `index` can name, and the index after them."""
-    found = tokens.language.units.at(tokens.keys, index)
+    is_plain = tokens.language.spaces_syllables and all(map(str.isascii, tokens.keys[:60]))
+    found = (tokens.language.unaccented_units if is_plain else tokens.language.units).at(tokens.keys, index)
     if not found or tokens.skip("false_units", index):
         return None
     if (
@@ -73,12 +74,12 @@ def unit_at(tokens: Tokens, index: int) -> tuple[tuple[Unit, ...], int] | None:
 
 def time_unit_at(tokens: Tokens, index: int) -> tuple[float, int] | None:
     """The seconds in the unit of time at `index`, and the index after it."""
-    units, last = unit_at(tokens, index) or ((), 0)
-    return next(((unit.size, last) for unit in units if unit.kind == DURATION), None)
+    units, end = unit_at(tokens, index) or ((), 0)
+    return next(((unit.size, end) for unit in units if unit.kind == DURATION), None)
 
 
 def _ordinal(tokens: Tokens, index: int, number: Number) -> Value | None:
-    amount, after = number.readings[0].amount, number.last
+    amount, after = number.readings[0].amount, number.end
     if tokens.key(after) in tokens.language.words("ordinal_endings") and tokens.touches(after):
         return ordinal(index, after + 1, amount)
     if tokens.key(index - 1) in tokens.language.words("ordinal_openers"):
@@ -93,27 +94,30 @@ def _ordinal(tokens: Tokens, index: int, number: Number) -> Value | None:
     return None
 
 
-def ordinal(first: int, last: int, amount: float) -> Value:
+def ordinal(first: int, end: int, amount: float) -> Value:
     """ "The 15th" may be a place in a row or a day of the month."""
     as_day = (date_reading(day=amount),) if 1 <= amount <= 31 else ()
-    return Value(first, last, (Reading(ORDINAL, amount), *as_day), (amount,))
+    return Value(first, end, (Reading(ORDINAL, amount), *as_day), (amount,))
 
 
 def _slashed(tokens: Tokens, index: int, number: Number) -> Value | None:
     """ "3/4" is a fraction, a score or a date; "4.5 out of 5" is a score."""
-    above, after = number.readings[0].amount, number.last
+    above, after = number.readings[0].amount, number.end
     at = after + 1 if tokens.key(after) == "/" else tokens.skip("rating_links", after)
+    at = at or (tokens.skip("odds_links", after) if above == 1 else 0)  # "1 in 10"
     divisor = read_number(tokens, at) if at else None
     if divisor is None or not (below := divisor.readings[0].amount):
         return None
     is_slash = tokens.key(after) == "/"
+    if not is_slash and 1900 < below < 2100:  # "one in 2024"
+        return None
     if (
         is_slash
         and above < below <= 8
         and tokens.language.decimal_mark != ","
-        and unit_at(tokens, divisor.last)
+        and unit_at(tokens, divisor.end)
     ):
-        return _measured(tokens, index, Number((Reading(NUMBER, above / below),), divisor.last), ())
+        return _measured(tokens, index, Number((Reading(NUMBER, above / below),), divisor.end), ())
     readings = [Reading(PERCENT, 100 * above / below, "fraction")] if above <= below else []
     if is_slash and above.is_integer() and below.is_integer():
         day_first = tokens.language.decimal_mark != "."
@@ -124,7 +128,7 @@ def _slashed(tokens: Tokens, index: int, number: Number) -> Value | None:
         return None
     is_score = below in _RATING_SCALES or not is_slash
     numerals = (above, above / below) if is_score else (above / below,)
-    return Value(index, divisor.last, tuple(readings), numerals, weak=(above, below) == (24, 7))
+    return Value(index, divisor.end, tuple(readings), numerals, weak=(above, below) == (24, 7))
 
 
 def _currency_before(tokens: Tokens, index: int, floor: int) -> tuple[int, tuple[Unit, ...]]:
@@ -146,36 +150,39 @@ def _is_minus(tokens: Tokens, index: int, floor: int) -> bool:
 
 
 def _measured(tokens: Tokens, first: int, number: Number, currencies: tuple[Unit, ...]) -> Value:
-    numbers, last = number.readings, number.last
-    letter_scale = tokens.language.table("letter_scales").get(tokens.key(last), 0)
+    numbers, end = number.readings, number.end
+    letter_scale = tokens.language.table("letter_scales").get(tokens.key(end), 0)
     scaled = tuple(Reading(NUMBER, r.amount * letter_scale, step=r.step * letter_scale) for r in numbers)
-    is_scaled = letter_scale > 0 and tokens.touches(last)
+    is_scaled = letter_scale > 0 and tokens.touches(end)
     if currencies:
-        numbers, last = (scaled, last + 1) if is_scaled else (numbers, last)
-        named = unit_at(tokens, last)  # "$20 CAD"
-        if named and tokens.capitals[last] == 2 and named[0][0].kind.startswith("money"):
-            currencies, last = named[0] + currencies, named[1]
-        return _value(first, last, numbers, currencies)
-    if is_scaled and tokens.capitals[last]:
-        numbers, last, is_scaled = scaled, last + 1, False
-    at = last + (tokens.key(last) in ("-", "+") and tokens.touches(last))
+        numbers, end = (scaled, end + 1) if is_scaled else (numbers, end)
+        named = unit_at(tokens, end)  # "$20 CAD"
+        if named and tokens.capitals[end] == 2 and named[0][0].kind.startswith("money"):
+            currencies, end = named[0] + currencies, named[1]
+        return _value(first, end, numbers, currencies)
+    if is_scaled and (tokens.capitals[end] or tokens.key(first - 3) in ("$", "£", "€")):  # "$5–6m"
+        numbers, end, is_scaled = scaled, end + 1, False
+    at = end + (tokens.key(end) in ("-", "+") and tokens.touches(end))
+    at += tokens.key(at) == ")" and tokens.key(first - 2) in tokens.language.table(
+        "numbers"
+    )  # "ten (10) days"
     if number.is_fraction and tokens.key(at) in tokens.language.words("articles"):
         at += 1
-    while not (found := unit_at(tokens, at)) and (end := tokens.skip("unit_fillers", at)):
-        at = end + (tokens.key(end) == "-")
+    while not (found := unit_at(tokens, at)) and (stop := tokens.skip("unit_fillers", at)):
+        at = stop + (tokens.key(stop) == "-")
     if found:
         value = _compound(tokens, _value(first, found[1], numbers, found[0]))
         value = value._replace(readings=value.readings + scaled) if is_scaled else value
-        return value._replace(bound="min") if tokens.key(last) == "+" else value
+        return value._replace(bound="min") if tokens.key(end) == "+" else value
     if number.is_fraction:
         amount = numbers[0].amount
-        return Value(first, last, (Reading(PERCENT, 100 * amount, "fraction"),), (amount,))
-    return _counted(tokens, Value(first, last, numbers, tuple(r.amount for r in numbers)), at)
+        return Value(first, end, (Reading(PERCENT, 100 * amount, "fraction"),), (amount,))
+    return _counted(tokens, Value(first, end, numbers, tuple(r.amount for r in numbers)), at)
 
 
-def _value(first: int, last: int, numbers: tuple[Reading, ...], units: tuple[Unit, ...]) -> Value:
+def _value(first: int, end: int, numbers: tuple[Reading, ...], units: tuple[Unit, ...]) -> Value:
     readings = tuple(in_unit(number, unit) for number in numbers for unit in units)
-    return Value(first, last, readings, tuple(number.amount for number in numbers))
+    return Value(first, end, readings, tuple(number.amount for number in numbers))
 
 
 def _counted(tokens: Tokens, value: Value, at: int) -> Value:
@@ -195,24 +202,22 @@ def _compound(tokens: Tokens, value: Value) -> Value:
     """ "2 hours 15 minutes", "an hour and a half", "1m75"."""
     for _ in range(3):
         mixed = [r for r in value.readings if r.kind in _MIXED_KINDS]
-        is_height = (
-            tokens.kind(value.last) == "number" and tokens.key(value.last + 1) != "s"
-        )  # 1m75, not 1m30s
+        is_height = tokens.kind(value.end) == "number" and tokens.key(value.end + 1) != "s"  # 1m75, not 1m30s
         head = next((r for r in mixed if r.unit == "metre" and is_height), mixed[0] if mixed else None)
         if head is None or not value.numerals[0]:
             break
         size = head.amount / value.numerals[0]
-        if last := tokens.skip("and_a_half", value.last):
+        if end := tokens.skip("and_a_half", value.end):
             return value._replace(
-                last=last,
+                end=end,
                 readings=(head._replace(amount=head.amount + size / 2, step=0),),
                 numerals=(value.numerals[0] + 0.5,),
             )
-        at = value.last + (tokens.key(value.last) in tokens.language.words("range_joiners"))
+        at = value.end + (tokens.key(value.end) in tokens.language.words("range_joiners"))
         rest = read_number(tokens, at)
         if rest is None:
             break
-        units, last = unit_at(tokens, rest.last) or ((), 0)
+        units, end = unit_at(tokens, rest.end) or ((), 0)
         smaller = next(
             (u for u in units if u.kind == head.kind and u.size * rest.readings[0].amount < size), None
         )
@@ -223,39 +228,39 @@ def _compound(tokens: Tokens, value: Value) -> Value:
             and len(tokens.keys[at]) < 3
             and tokens.keys[at] not in "23"
         ):
-            smaller, last = Unit("centimetre", "length", 0.1 ** len(tokens.keys[at])), rest.last
+            smaller, end = Unit("centimetre", "length", 0.1 ** len(tokens.keys[at])), rest.end
         if smaller is None or (head.unit, smaller.name) == ("day", "day"):
             break
         tail = in_unit(rest.readings[0], smaller)
         total = tail._replace(amount=head.amount + tail.amount)
-        value = value._replace(last=last, readings=(total,), numerals=(total.amount / smaller.size,))
+        value = value._replace(end=end, readings=(total,), numerals=(total.amount / smaller.size,))
     return value
 
 
 def _with_rate(tokens: Tokens, value: Value) -> Value:
     """ "$10 a month", "20 requests per minute", "3 times a day", "4 giờ một lần"."""
     language = tokens.language
-    counts_times = tokens.key(value.last) in language.words("times")
+    counts_times = tokens.key(value.end) in language.words("times")
     if (
         value.kind == DURATION
-        and tokens.key(value.last) in language.words("per")
-        and tokens.key(value.last + 1) in language.words("times")
+        and tokens.key(value.end) in language.words("per")
+        and tokens.key(value.end + 1) in language.words("times")
     ):
-        return as_period(value._replace(last=value.last + 2))
-    for at in range(value.last, min(value.last + 4, len(tokens.keys))):
+        return as_period(value._replace(end=value.end + 2))
+    for at in range(value.end, min(value.end + 4, len(tokens.keys))):
         if found := rate_at(tokens, at):
             if counts_times and value.amount > 0:
-                return repeated(value._replace(last=found[1]), found[0])
-            return value._replace(per=found[0], last=found[1] if at == value.last else value.last)
+                return repeated(value._replace(end=found[1]), found[0])
+            return value._replace(per=found[0], end=found[1] if at == value.end else value.end)
         if tokens.kinds[at] != "word" and tokens.keys[at] != "/":
             break
         if not tokens.is_content[at] and tokens.keys[at] not in language.words("per"):
             break
     if counts_times and value.amount > 0:  # "ngày 2 lần", "mỗi ngày uống 2 lần"
-        for at in range(max(0, value.first - 6), value.first) if language.name_by_syllable else ():
+        for at in range(max(0, value.first - 6), value.first) if language.spaces_syllables else ():
             is_rate = at >= value.first - 2 or tokens.key(at - 1) in language.words("every")
             if is_rate and (found := time_unit_at(tokens, at)):
-                return repeated(value._replace(last=value.last + 1), found[0])
+                return repeated(value._replace(end=value.end + 1), found[0])
     return value
 
 
@@ -263,7 +268,8 @@ def rate_at(tokens: Tokens, index: int) -> tuple[float, int] | None:
     """The seconds in the "per month" or "monthly" at `index`, and the index after it."""
     key = tokens.key(index)
     if key in tokens.language.words("per"):
-        return time_unit_at(tokens, index + 1)
+        found = time_unit_at(tokens, index + 1)
+        return None if found and tokens.key(found[1]) in tokens.language.words("time_offsets") else found
     seconds = tokens.language.table("periods").get(key)
     return (seconds, index + 1) if seconds else None
 

@@ -20,13 +20,14 @@ def read_date(tokens: Tokens, index: int) -> list[Value]:
     match = language.pattern("date").match(tokens.folded(index, index + _WINDOW))
     if not match:
         return []
-    last = _end(index, match)
+    end = _end(index, match)
     parts = {name: text for name, text in match.groupdict().items() if text}
     if "q" in parts:
-        return [Value(index, last, (Reading(QUARTER, _ordinal(parts["q"], language)),))]
-    if last == index + 1 and tokens.kinds[index] == "word" and not _is_month(tokens, index):
+        return [Value(index, end, (Reading(QUARTER, _ordinal(parts["q"], language)),))]
+    if end == index + 1 and tokens.kinds[index] == "word" and not _is_month(tokens, index):
         return []
-    if parts.get("m") == "may" and not any(tokens.capitals[index:last]):
+    is_verb = tokens.kinds[index] == "number" and "y" not in parts  # "the first 30 may leave"
+    if parts.get("m") == "may" and not any(tokens.capitals[index:end]) and is_verb:
         return []
     year = int(parts.get("y", 0))
     year += 0 if len(parts.get("y", "")) != 2 else 2000 if year < 50 else 1900
@@ -34,13 +35,13 @@ def read_date(tokens: Tokens, index: int) -> list[Value]:
         a, b = int(parts["a"]), int(parts["b"])
         orders = dict.fromkeys([(a, b), (b, a)])
         readings = tuple(date_reading(year, month, day) for month, day in orders if month <= 12)
-        return [Value(index, last, readings)] if readings else []
+        return [Value(index, end, readings)] if readings else []
     month = language.table("months").get(parts["m"]) or int(parts["m"])
     date = Value(
         index,
-        last,
+        end,
         (date_reading(year, month, _ordinal(parts.get("d", "0"), language)),),
-        weak=last == index + 1,
+        weak=end == index + 1,
     )
     if "d0" not in parts:
         return [date]
@@ -57,7 +58,7 @@ def _is_month(tokens: Tokens, index: int) -> bool:
     if tokens.keys[index] not in tokens.language.words("weak_months"):
         return tokens.capitals[index] > 0
     in_a_name = any(tokens.capitals[index + 1 : index + 2]) or (index > 1 and tokens.capitals[index - 1] > 0)
-    return tokens.capitals[index] > 0 and index > 0 and not in_a_name
+    return tokens.capitals[index] > 0 and (index > 0 or tokens.kind(1) != "word") and not in_a_name
 
 
 def _ordinal(words: str, language: Language) -> float:
@@ -91,7 +92,7 @@ def read_clock(tokens: Tokens, index: int) -> Value | None:
     match = language.pattern("clock").match(tokens.folded(index, index + _WINDOW))
     if not match:
         return None
-    last = _end(index, match)
+    end = _end(index, match)
     parts = {name: text for name, text in match.groupdict().items() if text}
     if tokens.key(index + 1) == ":" and not (tokens.touches(index + 1) and tokens.touches(index + 2)):
         return None
@@ -101,9 +102,28 @@ def read_clock(tokens: Tokens, index: int) -> Value | None:
     readings = tuple(Reading(CLOCK, (h * 60 + minutes) % _DAY) for h in _hours(hour, parts))
     if "or_duration" in parts:
         readings = (Reading(DURATION, (hour * 60 + minutes) * 60, "minute" if minutes else "hour"), *readings)
-    if tokens.keys[last - 1] == "." and last == len(tokens.keys):
-        last -= 1  # the stop of "p.m." also ends the sentence
-    return Value(index, last, readings, () if minutes else (hour,))
+    if tokens.keys[end - 1] == "." and end == len(tokens.keys):
+        end -= 1  # the stop of "p.m." also ends the sentence
+    end, zone = _zone(tokens, end)
+    return Value(index, end, readings, () if minutes else (hour,), zone=zone)
+
+
+def _zone(tokens: Tokens, end: int) -> tuple[int, tuple[float, ...]]:
+    """The index after the "Eastern Time" or "UTC+7" that follows a time, and its hours from UTC."""
+    is_bracketed = tokens.key(end) == "("
+    found = tokens.language.phrases("zones").at(tokens.keys, end + is_bracketed)
+    if found is None:
+        return end, ()
+    hours, after = tuple(map(float, found[0].split())), found[1]
+    if (
+        hours == (0, 0)
+        and tokens.key(after) in ("+", "-")
+        and (shift := tokens.key(after + 1)[:2]).isdecimal()
+    ):
+        has_minutes = tokens.key(after + 2) == ":" and tokens.key(after + 3).isdecimal()
+        size = int(shift) + (int(tokens.key(after + 3)) / 60 if has_minutes else 0)
+        hours, after = (size if tokens.key(after) == "+" else -size,) * 2, after + 2 + 2 * has_minutes
+    return after + (is_bracketed and tokens.key(after) == ")"), hours
 
 
 def _hours(hour: float, parts: dict[str, str]) -> tuple[float, ...]:
@@ -129,16 +149,16 @@ def read_days(tokens: Tokens, index: int) -> Value | None:
         tokens.capitals[index : found[1]]
     ):
         return None
-    mask, last = found
-    link = tokens.skip("range_links", last)
-    end = days.at(tokens.keys, link) if link else None
-    if end and mask.bit_count() == end[0].bit_count() == 1:
-        day, last = mask.bit_length() - 1, end[1]
-        while not mask & end[0]:
+    mask, end = found
+    link = tokens.skip("range_links", end)
+    stop = days.at(tokens.keys, link) if link else None
+    if stop and mask.bit_count() == stop[0].bit_count() == 1:
+        day, end = mask.bit_length() - 1, stop[1]
+        while not mask & stop[0]:
             day = (day + 1) % 7
             mask |= 1 << day
-    is_short = len(tokens.keys[index]) == 3 and last == index + 1
-    return Value(index, last, (Reading(DAYS, mask),), weak=is_short or found[0].bit_count() > 1)
+    is_short = len(tokens.keys[index]) == 3 and end == index + 1
+    return Value(index, end, (Reading(DAYS, mask),), weak=is_short or found[0].bit_count() > 1)
 
 
 @cache

@@ -1,5 +1,6 @@
 """What a written quantity can mean."""
 
+from datetime import date
 from typing import NamedTuple
 
 from holdwater._lang.language import Unit
@@ -39,10 +40,10 @@ class Reading(NamedTuple):
 
 
 class Value(NamedTuple):
-    """A quantity, date or time, in the words from `first` up to `last`."""
+    """A quantity, date or time, in the words from `first` up to `end`."""
 
     first: int
-    last: int
+    end: int
     readings: tuple[Reading, ...]
     """The likeliest first. "8 giờ" is a time or a duration; "1,200" may be a decimal."""
     numerals: tuple[float, ...] = ()
@@ -57,6 +58,10 @@ class Value(NamedTuple):
     """Whether the words are often no quantity at all: "one", "a second", "daily"."""
     other_end: "Value | None" = None
     """For an end of a range."""
+    zone: tuple[float, ...] = ()
+    """For a clock time: its zone's hours from UTC, in winter and in summer."""
+    version: str = ""
+    """The digits of what may be a version, where 3.10 is not 3.1."""
 
     @property
     def kind(self) -> str:
@@ -70,7 +75,7 @@ class Value(NamedTuple):
     def extent(self) -> tuple[int, int]:
         """Its words, with those of the other end of its range."""
         other = self.other_end or self
-        return min(self.first, other.first), max(self.last, other.last)
+        return min(self.first, other.first), max(self.end, other.end)
 
     @property
     def is_limit(self) -> bool:
@@ -80,6 +85,10 @@ class Value(NamedTuple):
     def is_bare(self) -> bool:
         """Whether it can be read as a number with no unit."""
         return self.readings[0].kind in (NUMBER, ORDINAL)
+
+    @property
+    def is_year(self) -> bool:
+        return self.readings[-1].kind == DATE and self.readings[-1].amount >= 1e7 and self.is_bare
 
     @property
     def is_small_count(self) -> bool:
@@ -99,3 +108,33 @@ def date_reading(year: float = 0, month: float = 0, day: float = 0) -> Reading:
 
 def date_parts(amount: float) -> tuple[int, int, int]:
     return int(amount) // 10_000, int(amount) // 100 % 100, int(amount) % 100
+
+
+def days_of(value: Value) -> int:
+    """The days of the week that a value names or falls on, one bit each."""
+    mask = 0
+    for reading in value.readings:
+        if reading.kind == DAYS:
+            mask |= int(reading.amount)
+        elif reading.kind == DATE and (day := as_date(reading.amount)):
+            mask |= 1 << day.weekday()
+    return mask
+
+
+def as_date(amount: float, year: int = 0) -> date | None:
+    """The day that a date reading names, if it is whole once given `year`."""
+    own_year, month, day = date_parts(amount)
+    try:
+        return date(own_year or year, month, day)
+    except ValueError:
+        return None
+
+
+def calendar_terms(value: Value) -> tuple[str, ...]:
+    """What a date or a time has in common with its other spellings, and with its parts."""
+    if value.kind not in (DATE, DAYS):
+        return tuple(f"<{reading.kind} {reading.amount:.0f}>" for reading in value.readings[:2])
+    year, month, day = date_parts(value.amount) if value.kind == DATE else (0, 0, 0)
+    weekdays = (f"<weekday {n}>" for n in range(7) if days_of(value) >> n & 1)
+    parts = {f"<{month}-{day}>": month and day, f"<month {month}>": month, str(year): year}
+    return (*(term for term, is_given in parts.items() if is_given), *weekdays)

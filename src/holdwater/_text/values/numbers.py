@@ -1,9 +1,11 @@
 """Numbers in digits and in words, with their scales."""
 
 import re
+from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
+from holdwater._lang import fold
 from holdwater._text.tokens import Tokens
 from holdwater._text.values.model import NUMBER, Reading
 
@@ -11,11 +13,14 @@ _GROUPED = {
     mark: re.compile(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{2,3}})*[{mark}]\d{{3}}").fullmatch for mark in ".,"
 }
 _GLYPH_FRACTION = re.compile(r"(\d)/([1-9])").fullmatch
+_EXPONENT = re.compile(
+    r"(?:[eE]|[×x]\s*10\s*\^\{?)(?P<power>[-+−]?[0-9]{1,2})(?!\w)\}?|[×x]\s*10(?P<raised>⁻?[⁰¹²³⁴-⁹]{1,2})"
+).match
 
 
 class Number(NamedTuple):
     readings: tuple[Reading, ...]
-    last: int
+    end: int
     is_fraction: bool = False
 
 
@@ -47,7 +52,12 @@ def read_number(tokens: Tokens, index: int) -> Number | None:
     key = tokens.key(index)
     if tokens.kind(index) == "number":
         readings = digits(key, tokens.language.decimal_mark)
-        return _scaled(tokens, _with_fraction(tokens, Number(readings, index + 1))) if readings else None
+        number = Number(readings, index + 1)
+        return (
+            _with_exponent(tokens, number) or _scaled(tokens, _with_fraction(tokens, number))
+            if readings
+            else None
+        )
     if glyph := _GLYPH_FRACTION(key):
         return Number((_exact(int(glyph[1]) / int(glyph[2])),), index + 1, is_fraction=True)
     if key in tokens.language.table("numbers") and key not in tokens.language.words("trailing_numbers"):
@@ -59,9 +69,24 @@ def _exact(amount: float) -> Reading:
     return Reading(NUMBER, amount)
 
 
+def _with_exponent(tokens: Tokens, number: Number) -> Number | None:
+    """ "3e-4", "3 × 10⁻⁴" and "3 × 10^{-4}"."""
+    key = tokens.key(number.end)
+    if key not in ("e", "×", "x") or (key == "e" and not tokens.touches(number.end)):
+        return None
+    start = tokens.bounds[number.end][0]
+    if not (match := _EXPONENT(tokens.prose, start)):
+        return None
+    factor = 10.0 ** int(fold(match["power"] or match["raised"]))
+    end = bisect_left(tokens.bounds, (match.end(), 0))
+    return Number(
+        tuple(Reading(NUMBER, r.amount * factor, step=r.step * factor) for r in number.readings[:1]), end
+    )
+
+
 def _with_fraction(tokens: Tokens, number: Number) -> Number:
     """ "1 1/2", "1½" and "2 and a half"."""
-    after, whole = number.last, number.readings[0].amount
+    after, whole = number.end, number.readings[0].amount
     if tokens.key(after + 1) == "/" and (part := _GLYPH_FRACTION("".join(tokens.keys[after : after + 3]))):
         end = after + 3
     elif part := _GLYPH_FRACTION(tokens.key(after)):
@@ -76,7 +101,7 @@ def _with_fraction(tokens: Tokens, number: Number) -> Number:
 def _scaled(tokens: Tokens, number: Number) -> Number:
     """ "1.2 million", "3 nghìn tỷ", "1 tỷ 200 triệu", "2tr5", "2 triệu rưỡi"."""
     scales = tokens.language.table("scales")
-    readings, after, scale = number.readings, number.last, 1.0
+    readings, after, scale = number.readings, number.end, 1.0
     after += tokens.key(after) == "-" and tokens.key(after + 1) in scales
     while scale < 1e12 and (factor := scales.get(tokens.key(after), 0)) > 0:
         if tokens.key(after) == "k" and not tokens.touches(after):
@@ -121,13 +146,13 @@ def _spelled(tokens: Tokens, index: int) -> Number:
     language = tokens.language
     small, multipliers, scales = map(language.table, ("numbers", "multipliers", "scales"))
     parts = [small[tokens.key(index)]]
-    last, step = index + 1, 1.0
-    while last < index + 24:
-        joined = tokens.key(last) in language.words("number_joiners") and parts[-1] >= 100
-        at = last + (
+    end, step = index + 1, 1.0
+    while end < index + 24:
+        joined = tokens.key(end) in language.words("number_joiners") and parts[-1] >= 100
+        at = end + (
             joined
-            or tokens.key(last) == "-"
-            or (parts == [0.5] and tokens.key(last) in language.words("articles"))
+            or tokens.key(end) == "-"
+            or (parts == [0.5] and tokens.key(end) in language.words("articles"))
         )
         key = tokens.key(at)
         if key != "k" and not joined and (factor := multipliers.get(key) or scales.get(key)):
@@ -135,9 +160,9 @@ def _spelled(tokens: Tokens, index: int) -> Number:
                 break
             parts = [*(p for p in parts if p >= factor), sum(p for p in parts if p < factor) * factor]
             step = factor if key in scales else 1
-        elif end := tokens.skip("and_a_half", last):
+        elif stop := tokens.skip("and_a_half", end):
             parts.append(_place(parts[-1]) / 2 if parts[-1] >= 100 else 0.5)
-            return _scaled(tokens, Number((_exact(sum(parts)),), end))
+            return _scaled(tokens, Number((_exact(sum(parts)),), stop))
         elif key in language.words("decimal_words") and tokens.key(at + 1) in small:
             parts.append(small[tokens.key(at + 1)] / 10)
             return _scaled(tokens, Number((Reading(NUMBER, sum(parts), step=0.1),), at + 2))
@@ -154,8 +179,8 @@ def _spelled(tokens: Tokens, index: int) -> Number:
             step = 1
         else:
             break
-        last = at + 1
-    return Number((Reading(NUMBER, sum(parts), step=step if sum(parts) >= 1 else 0),), last, parts == [0.5])
+        end = at + 1
+    return Number((Reading(NUMBER, sum(parts), step=step if sum(parts) >= 1 else 0),), end, parts == [0.5])
 
 
 def _place(amount: float) -> float:

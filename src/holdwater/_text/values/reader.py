@@ -68,7 +68,7 @@ def read_values(tokens: Tokens) -> tuple[Value, ...]:
             continue
         for value in _values_at(tokens, index, floor):
             values.append(value)
-            floor = value.last
+            floor = value.end
     for position in range(1, len(values)):
         if _is_range(tokens, values[position - 1], values[position]):
             values[position - 1 : position + 1] = _as_range(values[position - 1], values[position])
@@ -97,6 +97,9 @@ def _values_at(tokens: Tokens, index: int, floor: int) -> list[Value]:
         and _names_a_day(tokens, index - 1)
     ):
         value = value._replace(readings=(*value.readings, date_reading(day=value.amount)))
+    elif value and value.kind == NUMBER and "." in tokens.keys[index] and value.end == index + 1 and index:
+        is_named = tokens.capitals[index - 1] or tokens.keys[index - 1] in tokens.language.words("versions")
+        value = value._replace(version=tokens.keys[index]) if is_named else value
     return [value] if value else []
 
 
@@ -139,7 +142,7 @@ def _frequency(tokens: Tokens, index: int) -> Value | None:
     elif times := language.table("repeats").get(key):
         count = Value(index, index + 1, (Reading(NUMBER, times),), (times,), weak=True)
         rate = rate_at(tokens, index + 1)
-        return repeated(count._replace(last=rate[1]), rate[0]) if rate else count if times > 1 else None
+        return repeated(count._replace(end=rate[1]), rate[0]) if rate else count if times > 1 else None
     if value and value.amount == _SECONDS_A_DAY:
         return value._replace(readings=(*value.readings, Reading(DAYS, 0b1111111)))
     return value
@@ -148,10 +151,12 @@ def _frequency(tokens: Tokens, index: int) -> Value | None:
 def _is_range(tokens: Tokens, low: Value, high: Value) -> bool:
     if low.other_end or high.other_end or low.kind == DAYS or high.weak:
         return False
-    joined = tokens.key(low.last) in tokens.language.words("range_joiners") and low.last + 1 == high.first
+    joined = tokens.key(low.end) in tokens.language.words("range_joiners") and low.end + 1 == high.first
     if joined and not (tokens.key(low.first - 1) in tokens.language.words("range_openers") or low.is_bare):
         return False
-    if not joined and tokens.skip("range_links", low.last) != high.first:
+    if low.is_year and not high.is_bare and high.kind != DATE:  # "in 2023 and $3 million"
+        return False
+    if not joined and tokens.skip("range_links", low.end) != high.first:
         return False
     families = {reading.family for reading in low.readings}
     return low.is_bare or high.is_bare or any(reading.family in families for reading in high.readings)
@@ -174,12 +179,14 @@ def _as_range(low: Value, high: Value) -> tuple[Value, Value]:
     elif low.kind == CLOCK and high.kind == CLOCK and high.numerals and high.numerals[0] > 12:
         low = low._replace(readings=low.readings[:1])  # a 24-hour clock
     elif high.kind == NUMBER and not low.is_bare and low.kind.startswith("money"):
-        high = _in_unit_of(high, low)
+        low, high = _in_scale_of(low, high), _in_unit_of(high, low)
     elif low.numerals and high.numerals and high.numerals[0] and high.kind != DATE:
         if low.kind == NUMBER and not high.is_bare:
             low = _in_unit_of(low, high)
         low = _in_scale_of(low, high)
-    low = low._replace(per=low.per or high.per, noun=low.noun or high.noun, weak=False)
+    low = low._replace(
+        zone=low.zone or high.zone, per=low.per or high.per, noun=low.noun or high.noun, weak=False
+    )
     return low._replace(other_end=high), high._replace(other_end=low)
 
 
@@ -213,6 +220,6 @@ def _bounded(tokens: Tokens, value: Value) -> Value:
     language = tokens.language
     start = min(value.first, value.other_end.first) if value.other_end else value.first
     found = language.phrases("bounds").before(tokens.keys, start) or language.phrases("bounds_after").at(
-        tokens.keys, value.last
+        tokens.keys, value.end
     )
     return value._replace(bound=found[0]) if found and value.kind not in (DATE, DAYS) else value

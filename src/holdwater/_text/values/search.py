@@ -3,8 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from holdwater._text.values.comparing import days_of
-from holdwater._text.values.model import DATE, DAYS, PERCENT, Value, date_parts
+from holdwater._text.values.model import DATE, DAYS, PERCENT, Value, date_parts, days_of
 
 
 class ValueSearch:

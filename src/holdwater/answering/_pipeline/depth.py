@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from holdwater._evidence.rules.names.spellings import proper_names
 from holdwater._guard.concepts.mentions import is_uncommon, mentions_in
 from holdwater._lang import load
-from holdwater._text.context import Index
+from holdwater._match.names import proper_names
+from holdwater._match.values import agree
+from holdwater._sources import Index
 from holdwater._text.response import Sentence
-from holdwater._text.values import Value, agree
+from holdwater._text.values import Value
 from holdwater._text.values.model import ORDINAL
 from holdwater.answering._pipeline.honesty import Checked, Checker
 
@@ -39,11 +40,11 @@ def _new_facts(sentence: Sentence, said: Index, checker: Checker) -> Iterator[bo
     for value in sentence.values:
         is_small = value.kind == ORDINAL or value.is_small_count
         yield not (value.weak or is_small or _is_backed(value, sentence, said, checker))
-    for first, last in proper_names(sentence):
-        for index in range(first, last):
+    for first, end in proper_names(sentence):
+        for index in range(first, end):
             is_known = sentence.stems[index] in said.terms or sentence.stems[index] in checker.context.terms
             is_known = is_known or sentence.keys[index] in load("en").words("libraries")
-            is_named = index > 0 or last - first > 1
+            is_named = index > 0 or end - first > 1
             yield (
                 is_named
                 and is_uncommon(sentence, index)

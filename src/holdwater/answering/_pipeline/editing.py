@@ -112,20 +112,20 @@ def _label_length(step: Step) -> int:
 def _in_block(
     text: str, sentences: list[Sentence], gone: set[Sentence], labels: dict[int, Step]
 ) -> Iterator[_Edit]:
-    block, first, last = sentences[0].block, sentences[0].span, sentences[-1].span
+    block, first, end = sentences[0].block, sentences[0].span, sentences[-1].span
     line = text.rfind("\n", 0, first.start) + 1
     step = next((labels[start] for start in range(line, first.start + 1) if start in labels), None)
     if gone.issuperset(sentences) and step is None:
-        end = text.find("\n", max(last.end, block.span.end)) + 1 or len(text)
-        end = (text.find("\n", end) + 1 or len(text)) if block.kind == "header" else end  # with its rule
-        yield _Edit(line, end)
+        stop = text.find("\n", max(end.end, block.span.end)) + 1 or len(text)
+        stop = (text.find("\n", stop) + 1 or len(text)) if block.kind == "header" else stop  # with its rule
+        yield _Edit(line, stop)
         return
     for is_gone, group in groupby(enumerate(sentences), key=lambda item: item[1] in gone):
         run = [position for position, _ in group]
         if is_gone:
             start = max(sentences[run[0]].span.start, step.start_pos + _label_length(step) if step else 0)
             is_last = run[-1] + 1 == len(sentences)
-            end = last.end if is_last else sentences[run[-1] + 1].span.start
+            stop = end.end if is_last else sentences[run[-1] + 1].span.start
             start = sentences[run[0] - 1].span.end if is_last and run[0] else start
             # Emphasis that only opens or only closes in what goes must keep its mark.
-            yield _Edit(start, max(start, end), "**" * (text.count("**", start, end) % 2))
+            yield _Edit(start, max(start, stop), "**" * (text.count("**", start, stop) % 2))

@@ -14,7 +14,7 @@ from holdwater._guard.concepts.mentions import mentions_in
 from holdwater._guard.concepts.verifying import Doubted
 from holdwater._guard.questions import QuestionType
 from holdwater._lang import Language
-from holdwater._text.context import Index
+from holdwater._sources import Index
 from holdwater._text.response import Analysis
 from holdwater._views import printable
 

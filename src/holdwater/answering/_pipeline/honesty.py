@@ -8,7 +8,7 @@ from holdwater._guard.concepts.index import KnownConcepts
 from holdwater._guard.detection import FABRICATIONS
 from holdwater._guard.references import citing_phrases
 from holdwater._results import Finding, ValidationResult
-from holdwater._text.context import Index
+from holdwater._sources import Index
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span
 from holdwater.answering._pipeline.editing import without
@@ -67,7 +67,7 @@ class Checker(NamedTuple):
             self.concepts._has_work(sentence.keys[last - 1], int(year))
             for sentence in response.sentences_in(span)
             for reference in citing_phrases(sentence)
-            if sentence.span_of(reference.first, reference.last) == span
+            if sentence.span_of(reference.first, reference.end) == span
             for _, last in reference.names[:1]
             for year in reference.years
         )
@@ -96,7 +96,7 @@ def made_honest(draft: Checked, checker: Checker, *, is_fiction: bool) -> Checke
 def _entry_of(sentence: Sentence, response: Analysis) -> list[Sentence]:
     """The entry of a bibliography that it opens, if any. There the authors stand alone, before the title."""
     is_bare = any(
-        not any(sentence.is_content[: reference.first]) and not any(sentence.is_content[reference.last :])
+        not any(sentence.is_content[: reference.first]) and not any(sentence.is_content[reference.end :])
         for reference in citing_phrases(sentence)
     )
     if not is_bare or sentence.before:

@@ -11,11 +11,11 @@ from holdwater._guard.concepts.verifying import Doubted
 from holdwater._guard.detection import OF_NARRATORS
 from holdwater._guard.questions import QuestionType, classified
 from holdwater._guard.scanner import doubts_in
+from holdwater._inputs import index_of
 from holdwater._lang import CODES, load
 from holdwater._results import Frozen, ValidationResult
-from holdwater._text.context import Index
-from holdwater._text.documents import checked_text
-from holdwater._text.inputs import index_of
+from holdwater._sources import Index
+from holdwater._text.arguments import checked_text
 from holdwater._text.response import Analysis
 from holdwater.answering._models import Call, Dialogue, Message, ask
 from holdwater.answering._pipeline.depth import deepened, for_analysis
@@ -138,7 +138,7 @@ class Run:
         if self.context.given:
             # As JSON strings, a document cannot pose as another document or as an instruction.
             quoted = (
-                f"[{p.number or '-'}] {json.dumps(p.text, ensure_ascii=False)}" for p in self.context.places
+                f"[{p.number or '-'}] {json.dumps(p.text, ensure_ascii=False)}" for p in self.context.origins
             )
             prompt += "\n\n" + english.message("prompt_sources", sources="\n".join(quoted) or "(none)")
         return [{"role": "system", "content": prompt}, {"role": "user", "content": self.question.text}]

@@ -26,7 +26,7 @@ def with_plain_tone(text: str) -> str:
 
 
 def _is_a_boast(sentence: Sentence) -> bool:
-    words = sentence.folded(*sentence.trimmed(sentence.clauses[0]._replace(last=len(sentence.keys))))
+    words = sentence.folded(*sentence.trimmed(sentence.clauses[0]._replace(end=len(sentence.keys))))
     return sentence.language.pattern("boast").fullmatch(words) is not None
 
 
@@ -35,19 +35,19 @@ def _cuts(sentence: Sentence, text: str, quoted: Spans) -> Iterator[tuple[Span, 
     words, opening = sentence.folded(0, len(sentence.keys)), 0
     for match in sentence.language.pattern("swagger").finditer(words):
         first = words.count(" ", 0, match.start())
-        last = first + match[0].count(" ") + 1
-        span = sentence.span_of(first, last)
+        end = first + match[0].count(" ") + 1
+        span = sentence.span_of(first, end)
         is_quoted = first in sentence.code or quoted.overlap(span)
-        if is_quoted or first in sentence.denied or not any(sentence.is_content[last:]):
+        if is_quoted or first in sentence.denied or not any(sentence.is_content[end:]):
             continue
-        end = sentence.span_of(last, last + 1).start
-        if "*" in text[span.start - 1 : end] or text[span.end : end].strip():
+        stop = sentence.span_of(end, end + 1).start
+        if "*" in text[span.start - 1 : stop] or text[span.end : stop].strip():
             continue  # inside emphasis, or before a citation
         if first == opening:
-            opening = last
-        elif sentence.keys[first - 1] == sentence.keys[last - 1] == ",":  # "is, without a doubt, the"
+            opening = end
+        elif sentence.keys[first - 1] == sentence.keys[end - 1] == ",":  # "is, without a doubt, the"
             yield Span(sentence.span_of(first - 1, first).start, span.end), False
             continue
         elif sentence.keys[first - 1] in ("a", "an"):
             continue  # the article might no longer fit
-        yield Span(span.start, end), opening == last
+        yield Span(span.start, stop), opening == end

@@ -29,6 +29,7 @@ class Piece(NamedTuple):
     offsets: list[tuple[int, int]]
     """Where each stretch starts in `text` and in the model's output. Think blocks lie between them."""
     is_code: bool = False
+    fence: str = ""
 
     def in_output(self, span: Span) -> Span:
         def place(position: int) -> int:
@@ -61,9 +62,9 @@ class Cutter:
             self._clear()
         elif part.kind == "code":
             yield from self.rest()
-            yield Piece(part.text, [(0, part.start)], is_code=True)
+            yield Piece(part.text, [(0, part.start)], is_code=True, fence=part.fence)
         elif part.kind == "prose":
-            text, offsets, _ = self._held
+            text, offsets, *_ = self._held
             if not text or self._held.span.end != part.start:
                 offsets = [*offsets, (len(text), part.start)]
             self._held = Piece(text + part.text, offsets)

@@ -9,7 +9,7 @@ import regex
 from holdwater._errors import InputError, checked_count
 from holdwater._lazy import lazy
 from holdwater._results import Finding, Frozen, ValidationResult
-from holdwater._text.documents import checked_text
+from holdwater._text.arguments import checked_text
 from holdwater._text.markdown import blanked
 from holdwater._text.span import Span
 from holdwater.answering._checking import Checking

@@ -24,6 +24,8 @@ class Part(NamedTuple):
     """A "block" is grounding, or a block's marker. After "draft_ended", all that went before was thought."""
     start: int
     text: str = ""
+    fence: str = ""
+    """For code, what follows the marks that open its fence: "python"."""
 
 
 class Screen:
@@ -35,6 +37,7 @@ class Screen:
         self._in_grounding = False
         self._opens_line = True
         self._fence: str | None = None
+        self._info = ""
 
     def parts(self, chunk: str, *, is_last: bool = False) -> Iterator[Part]:
         for kind, start, text in self._thoughts.read(chunk, is_last=is_last):
@@ -91,12 +94,12 @@ class Screen:
 
     def _code(self, fence: regex.Match[str] | None) -> list[Part]:
         line = self._match(_LINE)
-        parts = self._take("code", line.end() if line else len(self._text))
+        (part,) = self._take("code", line.end() if line else len(self._text))
         if fence and not self._fence:
-            self._fence = fence["fence"]
-        elif fence and fence["fence"].startswith(self._fence or "") and not parts[0].text.strip(" \t\r\n>`~"):
+            self._fence, self._info = fence["fence"], part.text[len(fence[0]) :].strip()
+        elif fence and fence["fence"].startswith(self._fence or "") and not part.text.strip(" \t\r\n>`~"):
             self._fence = None
-        return parts
+        return [part._replace(fence=self._info)]
 
     def _prose(self) -> list[Part]:
         sign = _SIGN(self._text, self._at)

@@ -1,20 +1,24 @@
 """Judging a sentence from the text just before it. The window is bounded, and so is the work."""
 
+import re
 from bisect import bisect_right
 from itertools import accumulate
 from typing import NamedTuple
 
 from holdwater._chain import ValidatorChain
 from holdwater._results import Finding, ValidationResult
-from holdwater._text.context import Index
+from holdwater._sources import Index
 from holdwater._text.markdown import blocks
+from holdwater._text.response import Analysis
 from holdwater._text.span import Span
 from holdwater.answering._streaming.cutting import Piece
 
 _RECENT_CHARS = 1000
 _RECENT_PIECES = 16
 _MOST_LEAD_INS = 4
-_FENCE = Piece("~" * 60 + "\n", [(0, 0)])
+_FENCE = "~" * 60
+_SUBJECT = re.compile(r" *\|([^|\n]*)\|").match
+_RULE = re.compile(r"[ |:]*--").match
 _WHOLE = Span(0, 0)
 
 
@@ -37,7 +41,8 @@ class Window:
 
     def judge(self, piece: Piece, *after: Piece) -> Judged:
         """A finding on the response as a whole falls on the piece with which it appears."""
-        pieces = [_FENCE, piece] if piece.is_code else [*self._pieces, piece, *after]
+        opening = Piece(f"{_FENCE}{piece.fence}\n", [(0, 0)])
+        pieces = [opening, piece] if piece.is_code else [*self._before(piece), piece, *after]
         *starts, end = accumulate((len(item.text) for item in pieces), initial=0)
         result = self._chain.run("".join(p.text for p in pieces), self._context, question=self._question)
         own = [
@@ -59,6 +64,18 @@ class Window:
 
         placed = [f.model_copy(update={"span": moved(f.span), "related": moved(f.related)}) for f in own]
         return Judged(placed, result.model_copy(update={"findings": own}))
+
+    def _before(self, piece: Piece) -> list[Piece]:
+        """A table's row needs its header, but other rows only to total them or if they have its subject."""
+        subject = _SUBJECT(piece.text)
+        if subject is None or any(sentence.has("total_rows") for sentence in Analysis(subject[1]).sentences):
+            return self._pieces
+        start = len(self._pieces)
+        while start and _SUBJECT(self._pieces[start - 1].text):
+            start -= 1
+        rows = self._pieces[start + 1 :]
+        needed = (row for row in rows if row.text.startswith(subject[0]) or _RULE(row.text))
+        return [*self._pieces[: start + 1], *needed]
 
     def add(self, piece: Piece, judged: Judged) -> None:
         """Old pieces go, but not the headings and lead-ins that the others stand under."""

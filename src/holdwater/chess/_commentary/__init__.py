@@ -3,18 +3,18 @@
 Without roles, "on move 12" would pass on the strength of an engine depth of 12.
 """
 
-from holdwater.chess import _words as words
+from holdwater.chess import _vocabulary as words
 from holdwater.chess._commentary.evaluations import EVALS, MATES, evaluations
 from holdwater.chess._commentary.moves import move_numbers, moves
 from holdwater.chess._commentary.players import opponents, sides
 from holdwater.chess._commentary.talk import Judged, Talk
-from holdwater.grounding._visible import Reading, Settled
+from holdwater.grounding._visible import Settled, VisibleText
 
 FIELDS = tuple(f"positions.{field}" for field in ("move_number", *EVALS, *MATES))
 """Those that only this reading can find in the text."""
 
 
-def read_commentary(reading: Reading) -> Judged:
+def read_commentary(reading: VisibleText) -> Judged:
     reading.read_by_profile.update(FIELDS)
     talk = Talk(reading)
     # Move numbers come first, as they show which position the rest is about.

@@ -7,7 +7,7 @@ import regex
 from holdwater._text.response import Sentence
 from holdwater._text.span import Span
 from holdwater._text.values import Value
-from holdwater.chess import _words as words
+from holdwater.chess import _vocabulary as words
 from holdwater.chess._commentary.talk import Judged, Talk
 from holdwater.grounding._records import Record
 
@@ -43,7 +43,7 @@ def _evaluation(talk: Talk, sentence: Sentence, value: Value, span: Span) -> Jud
     in_pawns, in_centipawns = talk.has(words.PAWNS, span), talk.has(words.CENTIPAWNS, span)
     is_loss, is_decimal = talk.has(words.LOSS, span), 0 < value.readings[0].step < 1
     # "Your two pawns" are material, and "10 to 20 puzzles" no evaluations.
-    is_measured = in_centipawns or (in_pawns and (is_loss or sentence.kinds[value.last - 1] != "word"))
+    is_measured = in_centipawns or (in_pawns and (is_loss or sentence.kinds[value.end - 1] != "word"))
     if not (has_plus or value.amount < 0 or is_decimal or is_measured):
         return
     cues = zip(EVALS, (words.BEFORE, words.AFTER), strict=True)

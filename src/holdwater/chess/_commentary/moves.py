@@ -4,7 +4,7 @@ import regex
 
 from holdwater._text.span import Span, Spans
 from holdwater._text.values.model import DAYS, NUMBER
-from holdwater.chess import _words as words
+from holdwater.chess import _vocabulary as words
 from holdwater.chess._commentary.talk import Judged, Talk
 from holdwater.chess._notation import same_move
 from holdwater.grounding._visible import Settled
@@ -35,7 +35,7 @@ def move_numbers(talk: Talk) -> Judged:
     for sentence, value, span in talk.values():
         if not talk.has(words.MOVE_NUMBER, span) or talk.has(words.MATE, span):
             continue
-        if value.kind == DAYS and sentence.language.name_by_syllable:  # "thứ tư" is the fourth, and Wednesday
+        if value.kind == DAYS and sentence.language.spaces_syllables:  # "thứ tư" is the fourth, and Wednesday
             yield from _move_number(talk, span, int(value.amount).bit_length() + 1)
         elif value.is_bare and not (value.weak and value.kind == NUMBER):
             yield from _move_number(talk, span, value.amount)

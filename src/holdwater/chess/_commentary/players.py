@@ -2,10 +2,10 @@
 
 import regex
 
-from holdwater._evidence.lexicon import look_up
 from holdwater._lang import load
+from holdwater._text.lexicon import look_up
 from holdwater._text.span import Span
-from holdwater.chess import _words as words
+from holdwater.chess import _vocabulary as words
 from holdwater.chess._commentary.talk import Judged, Talk
 
 

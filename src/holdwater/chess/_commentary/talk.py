@@ -11,16 +11,16 @@ from holdwater._text.response import Sentence
 from holdwater._text.span import Span
 from holdwater._text.values import Value
 from holdwater.chess._notation import FIGURINES, placement
-from holdwater.chess._words import Cue
+from holdwater.chess._vocabulary import Cue
 from holdwater.grounding._records import Record
-from holdwater.grounding._visible import Reading, Settled
+from holdwater.grounding._visible import Settled, VisibleText
 
 Judged: TypeAlias = Iterator[Finding | Settled]
 _REACH = 60
 
 
 class Talk:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: VisibleText) -> None:
         self.reading = reading
         self.positions = [record for record in reading.records if record.group == "positions"]
         self.text = blanked(reading.prose, (span for _, span in reading.links)).translate(FIGURINES)
@@ -48,7 +48,7 @@ class Talk:
         """Those that no rule has judged yet."""
         for sentence in self.reading.response.sentences:
             for value in sentence.values:
-                span = sentence.span_of(value.first, value.last)
+                span = sentence.span_of(value.first, value.end)
                 if not self.reading.is_settled(span) and not self.reading.is_in_a_label(span):
                     yield sentence, value, span
 

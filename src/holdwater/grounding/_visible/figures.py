@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from holdwater._match.values import agree, comparable
 from holdwater._results import Finding
+from holdwater._sources import Fact, Source
 from holdwater._text.response import Sentence
-from holdwater._text.sources import FieldSource, Source
 from holdwater._text.span import Span
-from holdwater._text.values import Value, agree, comparable
+from holdwater._text.values import Value
 from holdwater._text.values.model import CALENDAR, DATE, NUMBER, ORDINAL
 from holdwater.grounding._records import Record
-from holdwater.grounding._visible.reading import Reading, Settled
+from holdwater.grounding._visible.reading import Settled, VisibleText
 
 _SMALL = 10
 _ROOT = 5
@@ -32,15 +33,15 @@ class Known(NamedTuple):
         return agree(claim, self.value) and (claim.is_bare or not (is_count and self.value.is_bare))
 
 
-def wrong_figures(reading: Reading) -> Iterator[Finding | Settled]:
+def wrong_figures(reading: VisibleText) -> Iterator[Finding | Settled]:
     known = list(_known_values(reading))
     for sentence in reading.response.sentences:
         for value in sentence.values:
-            span = sentence.span_of(value.first, value.last)
+            span = sentence.span_of(value.first, value.end)
             if reading.is_settled(span) or reading.is_in_a_label(span) or (value.weak and value.kind != DATE):
                 continue
             if value.first and sentence.pairs[value.first - 1] in reading.known.postings:  # "VN 216"
-                yield Settled(sentence.span_of(value.first - 1, value.last))
+                yield Settled(sentence.span_of(value.first - 1, value.end))
                 continue
             labelled = _labelled(sentence, value, known)
             meant = [other for other in labelled or known if reading.may_be_about(sentence, other.record)]
@@ -54,18 +55,18 @@ def wrong_figures(reading: Reading) -> Iterator[Finding | Settled]:
                 yield reading.false(span, expected=spellings.pop() if len(spellings) == 1 else None)
 
 
-def _known_values(reading: Reading) -> Iterator[Known]:
+def _known_values(reading: VisibleText) -> Iterator[Known]:
     for passage in reading.known.passages:
-        record = reading.records[passage.place.position]
+        record = reading.records[passage.origin.position]
         for value in passage.values:
-            if not isinstance(passage, FieldSource):
+            if not isinstance(passage, Fact):
                 yield Known(record, passage, value, ())
             elif _is_quantity(passage, value):
                 label = tuple(stem for stem in passage.label.stems if stem in passage.label.content)
                 yield Known(record, passage, value, label)
 
 
-def _is_quantity(field: FieldSource, value: Value) -> bool:
+def _is_quantity(field: Fact, value: Value) -> bool:
     """The digits in a key, or scattered through an id such as "02d8bc54", are none."""
     is_one_word = " " not in field.prose.partition(": ")[2]
     is_whole = value.extent == (field.start, len(field.keys))
@@ -103,16 +104,16 @@ def _drops_sign(sentence: Sentence, value: Value, other: Known) -> bool:
     return other.value.amount < 0 < value.amount and not sentence.has("deficits")
 
 
-def _is_users_own(reading: Reading, sentence: Sentence, value: Value, rivals: list[Known]) -> bool:
+def _is_users_own(reading: VisibleText, sentence: Sentence, value: Value, rivals: list[Known]) -> bool:
     """A figure from the question may be repeated, but not in the place of a record's."""
-    if not any(agree(value, asked) for asked in reading.response.asked_values):
+    if not any(agree(value, asked) for _, asked in reading.response.asked_values):
         return False
     is_beside = any(rival.backs(other) for rival in rivals for other in sentence.values)
     has_a_fact = any(other is not value and not other.weak for other in sentence.values)
     return reading.may_repeat_question(sentence) or is_beside or (not rivals and has_a_fact)
 
 
-def _is_no_fact(reading: Reading, sentence: Sentence, value: Value) -> bool:
+def _is_no_fact(reading: VisibleText, sentence: Sentence, value: Value) -> bool:
     """Answers count their own tips and the records that they list, and give the last digits of an account."""
     if not value.is_bare or value.amount % 1:
         return False
@@ -131,11 +132,11 @@ def _is_no_fact(reading: Reading, sentence: Sentence, value: Value) -> bool:
     return 0 < value.amount <= _SMALL and is_aside
 
 
-def spans_of(reading: Reading, source: Value) -> Iterator[Span]:
+def spans_of(reading: VisibleText, source: Value) -> Iterator[Span]:
     """Where the text gives a value, with at least its day if it is a date."""
     for sentence in reading.response.sentences:
         for value in sentence.values:
             days = [r.amount % 100 for r in value.readings if r.kind == DATE]
             is_vague = source.kind == DATE and source.amount % 100 and not any(days)
             if not is_vague and agree(value, source):
-                yield sentence.span_of(value.first, value.last)
+                yield sentence.span_of(value.first, value.end)

@@ -10,7 +10,7 @@ from holdwater._text.span import Span
 from holdwater.grounding._paths import values_at
 from holdwater.grounding._records import shown
 from holdwater.grounding._rules import Tag
-from holdwater.grounding._visible.reading import Reading, Settled
+from holdwater.grounding._visible.reading import Settled, VisibleText
 
 # What stands between spaces and has a letter or a digit, other than the number of a list item.
 _WORD = regex.compile(
@@ -20,7 +20,7 @@ _ENDS_WITH_QUESTION = regex.compile(r"(?r)[?？][^\p{L}\p{N}?？]*+").match
 _LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
-def wrong_form(reading: Reading) -> Iterator[Finding | Settled]:
+def wrong_form(reading: VisibleText) -> Iterator[Finding | Settled]:
     rules, say = reading.rules, reading.response.language.message
     for name, tag in rules.tags.items():
         yield from _wrong_tags(reading, name, tag)
@@ -38,7 +38,7 @@ def wrong_form(reading: Reading) -> Iterator[Finding | Settled]:
         yield from _wrong_follow_up(reading, rules.follow_up)
 
 
-def _wrong_tags(reading: Reading, name: str, tag: Tag) -> Iterator[Finding | Settled]:
+def _wrong_tags(reading: VisibleText, name: str, tag: Tag) -> Iterator[Finding | Settled]:
     say, fields = reading.response.language.message, list(reading.fields(tag.shows))
     written = [found for found in reading.tags if found.name == name]
     for _, value, span in written:
@@ -62,7 +62,7 @@ def _wrong_tags(reading: Reading, name: str, tag: Tag) -> Iterator[Finding | Set
         yield Finding(code="grounding_missing", message=message, given=len(written), expected=tag.at_least)
 
 
-def _wrong_follow_up(reading: Reading, name: str) -> Iterator[Finding]:
+def _wrong_follow_up(reading: VisibleText, name: str) -> Iterator[Finding]:
     say, sentences = reading.response.language.message, reading.response.sentences
     path, declared = next(values_at(reading.records[0].given, name), (name, None))
     if not sentences or not _ENDS_WITH_QUESTION(reading.text):

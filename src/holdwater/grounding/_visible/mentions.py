@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from holdwater._lang import CODES, load, unaccented
 from holdwater._results import Finding
-from holdwater._text.context import Index
+from holdwater._sources import Fact, Index
 from holdwater._text.response import Sentence
-from holdwater._text.sources import FieldSource
 from holdwater.grounding._visible.figures import spans_of
-from holdwater.grounding._visible.reading import Reading
+from holdwater.grounding._visible.reading import VisibleText
 
 
-def missing_mentions(reading: Reading) -> Iterator[Finding]:
+def missing_mentions(reading: VisibleText) -> Iterator[Finding]:
     tagged = {tag.shows for tag in reading.rules.tags.values()}
     for name in () if reading.has_no_data else reading.rules.mentions:
         for record, path, value in reading.fields(name):
@@ -25,10 +24,10 @@ def missing_mentions(reading: Reading) -> Iterator[Finding]:
                 yield reading.missing(path, value)
 
 
-def _is_given(reading: Reading, key: str, value: object) -> bool:
+def _is_given(reading: VisibleText, key: str, value: object) -> bool:
     sentences = reading.response.sentences
     field = next(iter(Index({key: value}).passages), None)
-    if not isinstance(field, FieldSource):
+    if not isinstance(field, Fact):
         return bool(reading.occurrences(str(value)))
     if field.flag is not None:
         return any(field.label.content & sentence.content for sentence in sentences)
@@ -43,13 +42,13 @@ def _is_given(reading: Reading, key: str, value: object) -> bool:
     if field.kinds[field.start :] == ("link",):
         return any(link.partition("#")[0] == field.stems[-1] for link, _ in reading.links)
     if whole := [
-        v for v in field.values if v.first == field.start and (v.last == len(field.keys) or v.kind == "date")
+        v for v in field.values if v.first == field.start and (v.end == len(field.keys) or v.kind == "date")
     ]:
         return any(spans_of(reading, whole[0])) or bool(reading.occurrences(str(value)))
     return bool(reading.occurrences(str(value))) or any(_has_words(s, field) for s in sentences)
 
 
-def _has_words(sentence: Sentence, field: FieldSource) -> bool:
+def _has_words(sentence: Sentence, field: Fact) -> bool:
     """In another inflection, or without their accents."""
     wanted = [unaccented(stem) for stem, kind in zip(field.stems, field.kinds, strict=True) if kind != "mark"]
     wanted = wanted[sum(kind != "mark" for kind in field.kinds[: field.start]) :]

@@ -9,8 +9,7 @@ import regex
 
 from holdwater._lazy import lazy
 from holdwater._results import Finding
-from holdwater._text.context import Index
-from holdwater._text.documents import Document
+from holdwater._sources import Document, Index
 from holdwater._text.markdown import blanked
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.span import Span, Spans
@@ -42,7 +41,7 @@ class Written(NamedTuple):
     span: Span
 
 
-class Reading:
+class VisibleText:
     def __init__(
         self, response: Analysis, records: list[Record], facts: Facts, rules: Rules, *, has_no_data: bool
     ) -> None:

@@ -2,29 +2,29 @@
 
 from collections.abc import Iterator
 
-from holdwater._evidence.alignment import Alignment
-from holdwater._evidence.rules.flags import flag_doubts
-from holdwater._evidence.rules.substitutions import substitution_doubts
+from holdwater._match.alignment import Alignment
 from holdwater._results import Finding
-from holdwater._text.sources import FieldSource
+from holdwater._sources import Fact
+from holdwater._support.rules.flags import wrong_flags
+from holdwater._support.rules.records import wrong_states as other_states
 from holdwater._text.span import Span
 from holdwater.grounding._paths import joined
-from holdwater.grounding._visible.reading import Reading
+from holdwater.grounding._visible.reading import VisibleText
 
 
-def wrong_states(reading: Reading) -> Iterator[Finding]:
+def wrong_states(reading: VisibleText) -> Iterator[Finding]:
     yield from _borrowed(reading)
     known = reading.known
     for sentence in reading.response.sentences if known.states or known.flags else ():
         alignment = Alignment(sentence, known, reading.response)
-        for doubt in (*substitution_doubts(alignment), *flag_doubts(alignment)) if sentence.claims else ():
-            span = sentence.span_of(doubt.first, doubt.last)
+        for doubt in (*other_states(alignment), *wrong_flags(alignment)) if sentence.claims else ():
+            span = sentence.span_of(doubt.first, doubt.end)
             if doubt.is_certain and not reading.is_settled(span):
-                flag = doubt.source.flag if isinstance(doubt.source, FieldSource) else None
+                flag = doubt.source.flag if isinstance(doubt.source, Fact) else None
                 yield reading.false(span, expected=doubt.expected if flag is None else flag)
 
 
-def _borrowed(reading: Reading) -> Iterator[Finding]:
+def _borrowed(reading: VisibleText) -> Iterator[Finding]:
     """ "Account 12 is frozen", where that is true only of another account."""
     for group, facts in reading.facts.lists.items():
         own_key = reading.rules._keys[group]
@@ -39,7 +39,7 @@ def _borrowed(reading: Reading) -> Iterator[Finding]:
                 yield from _said_of_another(reading, group, key, word, span)
 
 
-def _said_of_another(reading: Reading, group: str, key: str, word: str, span: Span) -> Iterator[Finding]:
+def _said_of_another(reading: VisibleText, group: str, key: str, word: str, span: Span) -> Iterator[Finding]:
     for sentence in reading.response.sentences_in(span):
         records = [r for r in reading.records if r.group == group and reading.may_be_about(sentence, r)]
         first = sentence.words_in(span).start

@@ -1,28 +1,28 @@
 """A concept in plain words, as a question may name one: "delayed echo syndrome", "the axiom of rest"."""
 
-from holdwater._guard.concepts.mentions.words import Mention, is_acronym, is_name_word, is_uncommon
+from holdwater._guard.concepts.mentions.name_parts import Mention, is_acronym, is_name_word, is_uncommon
 from holdwater._text.passage import Passage
 
 _MOST_WORDS = 4
 
 
-def described(passage: Passage, start: int, end: int) -> Mention | None:
-    is_coined = passage.skip("coined_heads", start) == end
-    if passage.language.name_by_syllable:
-        last = _run(passage, end, 1, 2 * _MOST_WORDS)
+def described(passage: Passage, start: int, stop: int) -> Mention | None:
+    is_coined = passage.skip("coined_heads", start) == stop
+    if passage.language.spaces_syllables:
+        end = _run(passage, stop, 1, 2 * _MOST_WORDS)
         owner = next(
-            (i + 1 for i in range(end, last + 3) if passage.key(i) in passage.language.words("owning")), 0
+            (i + 1 for i in range(stop, end + 3) if passage.key(i) in passage.language.words("owning")), 0
         )
         if is_coined and owner and is_name_word(passage, owner) and is_uncommon(passage, owner):
             return Mention(
-                passage, start, owner + 1, (f"{passage.spelling(start, end)} {passage.keys[owner]}",)
+                passage, start, owner + 1, (f"{passage.spelling(start, stop)} {passage.keys[owner]}",)
             )
-        readings = [passage.spelling(a, b) for a in (start, end) for b in range(last, end + 1, -1)]
-        return Mention(passage, start, last, tuple(readings)) if is_coined and last - end > 3 else None
-    if passage.key(end) == "of" and is_coined and passage.key(start - 1) == "the":
-        last = _run(passage, end + 1, 1, 2)
-        readings = [passage.spelling(a, b) for a in (start, end + 1) for b in range(last, end + 1, -1)]
-        return Mention(passage, start, last, tuple(readings)) if last - end > 2 else None
+        readings = [passage.spelling(a, b) for a in (start, stop) for b in range(end, stop + 1, -1)]
+        return Mention(passage, start, end, tuple(readings)) if is_coined and end - stop > 3 else None
+    if passage.key(stop) == "of" and is_coined and passage.key(start - 1) == "the":
+        end = _run(passage, stop + 1, 1, 2)
+        readings = [passage.spelling(a, b) for a in (start, stop + 1) for b in range(end, stop + 1, -1)]
+        return Mention(passage, start, end, tuple(readings)) if end - stop > 2 else None
     first = _run(passage, start - 1, -1, _MOST_WORDS) + 1
     coined = [
         i for i in range(first, start) if is_uncommon(passage, i) and (passage.capitals[i] or i == start - 1)
@@ -31,11 +31,11 @@ def described(passage: Passage, start: int, end: int) -> Mention | None:
     is_named = bool(coined) and (
         passage.key(coined[0] - 1) == "the" or passage.keys[coined[0]].endswith("'s")
     )
-    is_plain = start - first > 1 and is_coined and not passage.has("general_heads", start, end)
+    is_plain = start - first > 1 and is_coined and not passage.has("general_heads", start, stop)
     if not (is_named or is_plain) or passage.key(first - 1) in passage.language.words("indefinite"):
         return None
     first = coined[0] if is_named else first
-    return Mention(passage, first, end, tuple(passage.spelling(a, end) for a in range(first, start)))
+    return Mention(passage, first, stop, tuple(passage.spelling(a, stop) for a in range(first, start)))
 
 
 def _run(passage: Passage, index: int, step: int, most: int) -> int:

@@ -1,7 +1,6 @@
 """A head word such as "treaty", with the name that it has."""
 
-from holdwater._evidence.lexicon import look_up
-from holdwater._guard.concepts.mentions.words import (
+from holdwater._guard.concepts.mentions.name_parts import (
     DASHES,
     LONGEST,
     Mention,
@@ -10,6 +9,7 @@ from holdwater._guard.concepts.mentions.words import (
     is_name_word,
     is_uncommon,
 )
+from holdwater._text.lexicon import look_up
 from holdwater._text.passage import Passage
 
 _MOST_DESCRIPTORS = 5
@@ -18,20 +18,20 @@ _MOST_DESCRIPTORS = 5
 def is_only_styled(mention: Mention, start: int, end: int) -> bool:
     """Whether ordinary words owe their capitals to a label or to Title Case: "Core Principle: ..."."""
     passage, language = mention.passage, mention.passage.language
-    words = [i for i in range(mention.first, mention.last) if passage.is_content[i] and not start <= i < end]
+    words = [i for i in range(mention.first, mention.end) if passage.is_content[i] and not start <= i < end]
     if passage.skip("everyday_heads", start) != end or not all(_is_ordinary(passage, i) for i in words):
         return False
-    after = mention.last
+    after = mention.end
     is_label = (
         passage.key(after) in (":", "|") or (passage.key(after) in DASHES and not passage.touches(after))
     ) and all(passage.capitals[i] for i in range(mention.first) if passage.is_content[i])
     small = (i for i, kind in enumerate(passage.kinds) if i and kind == "word" and not passage.is_content[i])
     capitals = [passage.capitals[i] for i in small]
-    return is_label or (not language.name_by_syllable and len(capitals) > 2 and all(capitals))
+    return is_label or (not language.spaces_syllables and len(capitals) > 2 and all(capitals))
 
 
 def _is_ordinary(passage: Passage, index: int) -> bool:
-    if passage.language.name_by_syllable:
+    if passage.language.spaces_syllables:
         return not is_foreign(passage, index)
     return look_up(passage.language, passage.stems[index]).is_ordinary
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from holdwater._guard.concepts.mentions.words import (
+from holdwater._guard.concepts.mentions.name_parts import (
     LONGEST,
     QUOTES,
     Mention,
@@ -21,25 +21,25 @@ def quoted(passage: Passage) -> Iterator[Mention]:
             )
             opening = index if is_opening else opening
             continue
-        first, last = passage.trimmed(Clause(opening + 1, index))
-        if 0 < last - first <= 2 * LONGEST and _is_a_title(passage, first, last):
+        first, end = passage.trimmed(Clause(opening + 1, index))
+        if 0 < end - first <= 2 * LONGEST and _is_a_title(passage, first, end):
             is_cued = passage.has("concept_heads", max(0, first - 4), first)
-            readings = passage.spelling(first, last), passage.spelling(max(0, first - 2 - is_cued), last)
-            yield Mention(passage, first, last, readings[: 1 + is_cued])
+            readings = passage.spelling(first, end), passage.spelling(max(0, first - 2 - is_cued), end)
+            yield Mention(passage, first, end, readings[: 1 + is_cued])
         opening = None
 
 
-def _is_a_title(passage: Passage, first: int, last: int) -> bool:
-    content, before = [i for i in range(first, last) if passage.is_content[i]], max(0, first - 5)
+def _is_a_title(passage: Passage, first: int, end: int) -> bool:
+    content, before = [i for i in range(first, end) if passage.is_content[i]], max(0, first - 5)
     is_a_work = passage.has("works", before, first)
     if not content or (passage.has("reporting", before, first) and not is_a_work):
         return False
     has_head = (
-        passage.has("concept_heads", first, last) and len(content) > 1 + passage.language.name_by_syllable
+        passage.has("concept_heads", first, end) and len(content) > 1 + passage.language.spaces_syllables
     )
     is_cued = is_a_work or passage.has("concept_heads", max(0, first - 3), first)
     in_title_case = len(content) > 2 and all(passage.capitals[index] for index in content)
-    return has_head or in_title_case or (is_cued and any(passage.capitals[first:last]))
+    return has_head or in_title_case or (is_cued and any(passage.capitals[first:end]))
 
 
 def unquoted(passage: Passage) -> Iterator[Mention]:
@@ -47,22 +47,22 @@ def unquoted(passage: Passage) -> Iterator[Mention]:
     for _, _, first in passage.language.phrases("titled_works").find(passage.keys):
         if not any(passage.capitals[first : first + 1]):
             continue
-        last = min(passage.trimmed(passage.clause_at(first))[1], first + LONGEST)
-        if not passage.language.name_by_syllable:
+        end = min(passage.trimmed(passage.clause_at(first))[1], first + LONGEST)
+        if not passage.language.spaces_syllables:
             stops = (
                 i
-                for i in range(first, last)
+                for i in range(first, end)
                 if not passage.capitals[i] and (passage.is_content[i] or passage.keys[i] == "by")
             )
-            last = (
-                max(i for i in range(first, next(stops, last)) if passage.capitals[i]) + 1
-                if last > first
+            end = (
+                max(i for i in range(first, next(stops, end)) if passage.capitals[i]) + 1
+                if end > first
                 else first
             )
-        if last - first > 2:
+        if end - first > 2:
             yield Mention(
                 passage,
                 first,
-                last,
-                tuple(passage.spelling(first, end) for end in range(last, first + 1, -1)),
+                end,
+                tuple(passage.spelling(first, stop) for stop in range(end, first + 1, -1)),
             )

@@ -1,0 +1,1 @@
+"""Do these two say the same? One comparison each of values, names, words, subjects and polarity."""

@@ -1,0 +1,255 @@
+"""The sources of a response, indexed for search."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
+from math import log
+from typing import Any
+
+from holdwater._lang import unaccented
+from holdwater._lazy import lazy, lazy_pattern
+from holdwater._settings import Settings, checked_settings
+from holdwater._sources.documents import Document, checked_documents, too_deep
+from holdwater._sources.model import Fact, Origin, Source, Table
+from holdwater._sources.readers import TooDeepError, read_document
+from holdwater._text.citations import Citation
+from holdwater._text.values import Value, ValueSearch
+
+_MOST_POSTINGS = 600
+"""A search reads no more than this, from the rarest word on, so its cost does not grow with the context."""
+_COMMON = 200
+"""A word in more passages than this only ranks those that rarer words have found."""
+_NEAREST_VALUES = 24
+_LONGEST_TITLE = 30
+_LITERAL = lazy_pattern(r"[\w./-]{3,200}")
+_PARTS = lazy_pattern(r"(?<=[./])[\w./-]+|^[\w-]+(?=[./])")
+
+
+class Index:
+    """Documents, read and indexed once. `documents` is a list of them, one, or `None`."""
+
+    def __init__(self, documents: object, *, settings: Settings | None = None) -> None:
+        self._settings = settings = checked_settings(settings)
+        self.given = documents is not None
+        self.documents = checked_documents(documents, settings)
+        """Each with its content as a string. A record has become JSON text."""
+        self.origins: list[Origin] = []
+        self.citable: list[Origin] = []
+        self.numbers_by_id: dict[str, list[int]] = {}
+        """The citable documents with each id. Chunks of one file often share theirs."""
+        self.read: list[list[Source]] = []
+        """The passages of each document. One that is given twice is read once."""
+        self._in_order: list[Source] = []
+        seen: dict[Hashable, list[Source]] = {}
+        for position, document in enumerate(self.documents):
+            origin = self._origin(position, document)
+            key = document.content, document.superseded, repr(document.metadata)
+            if key not in seen:
+                try:
+                    seen[key] = list(read_document(origin, document.metadata, settings.max_json_depth))
+                except TooDeepError:
+                    raise too_deep(f"context[{position}]", settings) from None
+                self._in_order += seen[key]
+                for passage in seen[key] if seen[key] and not seen[key][0].is_fact else ():
+                    passage.opening = seen[key][0] if len(seen[key][0].keys) < _LONGEST_TITLE else None
+            self.read.append(seen[key])
+        for position, passage in enumerate(self._in_order):
+            passage.position = position
+        self._index(self._in_order)
+        self._whole: Index | None = None
+        self._shared = tuple(vars(self))
+
+    def _origin(self, position: int, document: Document) -> Origin:
+        number = len(self.citable) + 1 if document.citable else None
+        origin = Origin(position, number, document.id, document.content, document.superseded)
+        self.origins.append(origin)
+        if number:
+            self.citable.append(origin)
+            if document.id is not None:
+                self.numbers_by_id.setdefault(document.id, []).append(number)
+        return origin
+
+    def _index(self, sources: Iterable[Source]) -> None:
+        self.passages: list[Source] = []
+        self.flags: list[Fact] = []
+        """The true, false and null facts. A null backs nothing, so it is not among the passages."""
+        self.terms: set[str] = set()
+        """Every stem, and every pair of stems, that backs something."""
+        postings = defaultdict(list)
+        for passage in sources:
+            if isinstance(passage, Fact) and (passage.is_null or passage.flag is not None):
+                self.flags.append(passage)
+                if passage.is_null:
+                    continue
+            self.passages.append(passage)
+            self.terms.update(passage.stems, passage.pairs)
+            above = passage.lead_in
+            if above is not None and not isinstance(above, Source):  # the keys above a field
+                self.terms.update(above.terms)
+            stems = passage.content | passage.topic if passage.is_fact else passage.content
+            if passage.record and (heading := passage.record.heading):
+                self.terms.update(heading.terms)
+                stems |= heading.content
+            for stem in stems:
+                postings[stem].append(passage)
+        self.postings: dict[str, list[Source]] = dict(postings)
+
+    def only(self, positions: Iterable[int]) -> "Index":
+        """The same documents under the same numbers, of which only these are searched."""
+        part = object.__new__(Index)
+        vars(part).update((name, vars(self)[name]) for name in self._shared)
+        part._whole = self
+        part._index(
+            dict.fromkeys(passage for position in sorted(positions) for passage in self.read[position])
+        )
+        return part
+
+    @property
+    def whole(self) -> "Index":
+        return self._whole or self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (list(self.documents) if self.given else None, self._settings)
+
+    def cited(self, citations: Iterable[Citation]) -> list[int]:
+        """The document numbers that the markers name, in order, whether or not there are so many."""
+        numbers: set[int] = set()
+        for citation in citations:
+            for written in citation.numbers:  # a number that is no position may still be an id
+                is_position = 1 <= written <= len(self.citable)
+                numbers.update([written] if is_position else self.numbers_by_id.get(str(written), [written]))
+            for name in citation.ids:
+                numbers.update(self.numbers_by_id.get(name, ()))
+        return sorted(numbers)
+
+    def rarity(self, stem: str) -> float:
+        """From 1 for a stem in one passage or none, towards 0 for one that tells no passages apart."""
+        return _rarity(len(self.postings.get(stem, ".")))
+
+    def search(self, stems: Iterable[str], count: int) -> list[Source]:
+        """The passages that share the most, and the rarest, of the stems; the best first."""
+        scores: dict[Source, float] = {}
+        room = _MOST_POSTINGS
+        for size, stem in sorted([(len(self.postings[stem]), stem) for stem in self.postings.keys() & stems]):
+            weight = _rarity(size)
+            if size <= min(room, _COMMON) or not scores:
+                for passage in self.postings[stem][:_MOST_POSTINGS]:
+                    scores[passage] = scores.get(passage, 0) + weight
+                room -= size
+            else:
+                for passage in scores:
+                    if stem in passage.content:
+                        scores[passage] += weight
+        return sorted(scores, key=scores.__getitem__, reverse=True)[:count]
+
+    def around(self, passage: Source, reach: int) -> list[Source]:
+        """A passage with its neighbours in the same document."""
+        near = self._in_order[max(0, passage.position - reach) : passage.position + reach + 1]
+        return [other for other in near if other.origin is passage.origin]
+
+    def has_literal(self, text: str) -> bool:
+        """Whether a document has an option or a symbol as a whole word, or as the end of a path."""
+        return text.lower() in self._literals
+
+    @lazy
+    def _literals(self) -> set[str]:
+        found = {
+            word.rstrip(".")
+            for o in self.origins
+            for word in _LITERAL.findall(o.text.lower().replace("\\n", " "))
+        }
+        return found.union(*(_PARTS.findall(word, overlapped=True) for word in found))
+
+    def values_like(self, value: Value) -> list[tuple[Source, Value]]:
+        """The values of the sources that are numerically closest to this one, and so may agree with it."""
+        spots, search = self._values
+        return [spots[position] for position in search.like(value, _NEAREST_VALUES)]
+
+    @lazy
+    def _values(self) -> tuple[list[tuple[Source, Value]], ValueSearch]:
+        spots = [(passage, value) for passage in self.passages for value in passage.values]
+        return spots, ValueSearch([value for _, value in spots])
+
+    @lazy
+    def tables(self) -> dict[Hashable, Table]:
+        """The records by their kind."""
+        tables: dict[Hashable, Table] = defaultdict(Table)
+        seen = set()
+        for passage in self.passages + self.flags:
+            record = passage.record
+            while record is not None and record not in seen:
+                seen.add(record)
+                tables[record.kind].records.append(record)
+                record = record.parent
+        return dict(tables)
+
+    @lazy
+    def languages(self) -> frozenset[str]:
+        """The languages that a fair share of the words is in. English keys stand in records of any."""
+        words: Counter[str] = Counter()
+        for passage in self.passages:
+            is_key = isinstance(passage, Fact) and passage.language.code == "en"
+            words[passage.language.code] += passage.kinds.count("word") * (1 if is_key else 4)
+        fair = frozenset(code for code, count in words.items() if count and count >= words.total() / 10)
+        return fair or frozenset({"en"})
+
+    @lazy
+    def mentioned(self) -> set[str]:
+        """The terms, and the keys of null fields too."""
+        return self.terms.union(self.flags_by_stem) if self.flags else self.terms
+
+    @lazy
+    def vocabularies(self) -> dict[int, set[str]]:
+        """The terms of each citable document, by its number."""
+        return {
+            number: set[str]().union(
+                *(terms for p in self.read[o.position] for terms in (p.content, p.topic, p.pairs))
+            )
+            for number, o in enumerate(self.citable, 1)
+        }
+
+    @lazy
+    def key_openings(self) -> Counter[str]:
+        """How many different keys of true, false and null fields begin with each stem."""
+        return Counter(stems[0] for stems in {field.label.stems for field in self.flags} if len(stems) > 1)
+
+    @lazy
+    def states(self) -> dict[str, Fact]:
+        """The states, such as "delivered", that the fields of records give."""
+        return {fact.state: fact for fact in self.passages if isinstance(fact, Fact) and fact.state}
+
+    @lazy
+    def acronyms(self) -> frozenset[str]:
+        """The words that have a capital beyond their first letter."""
+        capitalised = (p for p in self.passages if 2 in p.capitals)
+        return frozenset(
+            key for p in capitalised for key, n in zip(p.keys, p.capitals, strict=True) if n == 2
+        )
+
+    @lazy
+    def unaccented_terms(self) -> dict[str, str]:
+        """From each term as it is typed without accents, to the term."""
+        return {unaccented(term): term for term in sorted(self.terms)}
+
+    @lazy
+    def links(self) -> Sequence[str]:
+        """Every URL and email address, sorted."""
+        return sorted(passage.stems[i] for passage in self.passages for i in passage.of_kind("link"))
+
+    @lazy
+    def flags_by_stem(self) -> dict[str, list[Fact]]:
+        """The true, false and null fields, under each stem and pair of their keys."""
+        found = defaultdict(list)
+        for field in self.flags:
+            for term in field.label.content.union(field.label.pairs):
+                found[term].append(field)
+        return dict(found)
+
+
+@lru_cache(maxsize=256)
+def _rarity(passages: int) -> float:
+    return 1 / (1 + log(passages))
+
+
+def _rebuilt(documents: list[Document] | None, settings: Settings) -> Index:
+    return Index(documents, settings=settings)

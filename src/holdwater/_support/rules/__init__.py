@@ -1,0 +1,54 @@
+"""The table of rules. Each reads a sentence beside its sources, and yields the doubts that it has."""
+
+from collections.abc import Callable, Iterable
+
+from holdwater._match.alignment import Alignment
+from holdwater._support.doubts import Doubt
+from holdwater._support.rules import additions, flags, polarity, records, substitutions, verbatim
+from holdwater._support.rules.figures import absent, comparisons, misplaced, qualifiers, schedules
+from holdwater._support.rules.names import absent as absent_names
+from holdwater._support.rules.names import misplaced as misplaced_names
+
+Rule = Callable[[Alignment], Iterable[Doubt]]
+
+RULES: dict[str, Rule] = {
+    "weekday": qualifiers.wrong_weekdays,
+    "outdated_figure": misplaced.outdated_figures,
+    "count": comparisons.wrong_counts,
+    "bound": qualifiers.turned_bounds,
+    "rate": qualifiers.other_rates,
+    "sign": qualifiers.dropped_signs,
+    "section": qualifiers.other_sections,
+    "other_cell": misplaced.other_cells,
+    "misplaced_figure": misplaced.misplaced_figures,
+    "stray_figure": misplaced.stray_figures,
+    "absent_figure": absent.absent_figures,
+    "asked_figure": absent.asked_figures,
+    "open_amount": qualifiers.open_amounts,
+    "schedule": schedules.wrong_hours,
+    "extreme": comparisons.wrong_extremes,
+    "trend": comparisons.wrong_trends,
+    "limit": comparisons.unmet_limits,
+    "link": verbatim.absent_links,
+    "quote": verbatim.altered_quotes,
+    "literal": verbatim.absent_literals,
+    "path": verbatim.other_paths,
+    "code": absent_names.absent_codes,
+    "absent_name": absent_names.absent_names,
+    "misplaced_name": misplaced_names.misplaced_names,
+    "other_subject": records.other_subjects,
+    "other_record": records.other_records,
+    "state": records.wrong_states,
+    "flag": flags.wrong_flags,
+    "opposite": polarity.opposite_words,
+    "negation": polarity.negations,
+    "field_value": substitutions.other_field_values,
+    "substitution": substitutions.other_words,
+    "padded_list": additions.padded_lists,
+    "false_absence": additions.false_absences,
+}
+"""Of two doubts on the same words, that of the earlier rule is reported."""
+
+
+def doubts_about(alignment: Alignment) -> list[Doubt]:
+    return [doubt._replace(rule=name) for name, rule in RULES.items() for doubt in rule(alignment)]

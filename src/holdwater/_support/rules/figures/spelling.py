@@ -1,0 +1,68 @@
+"""A source's value, written as the response writes such a value, so that it is fit to paste."""
+
+from holdwater._sources import Source
+from holdwater._text.passage import Passage
+from holdwater._text.values import Value
+from holdwater._text.values.model import CALENDAR, DATE, NUMBER, date_parts
+
+
+def spelled_like(sentence: Passage, claim: Value, passage: Source, value: Value) -> str:
+    """ "$158.00" for a `total` of 158, where the response says "$185.00"."""
+    numbers = [i for i in range(claim.first, claim.end) if sentence.kinds[i] == "number"]
+    changes = None
+    if claim.kind == DATE == value.kind and passage.is_fact:
+        changes = _date(sentence, claim, value)
+    elif claim.kind not in CALENDAR and len(numbers) == 1 and claim.numerals and claim.amount:
+        changes = _amount(sentence, claim, numbers[0], passage, value)
+    if not changes:
+        return passage.spelling(value.first, value.end)
+    pieces, position = [], sentence.bounds[claim.first][0]
+    for index, new in sorted(changes.items()):
+        pieces += [sentence.prose[position : sentence.bounds[index][0]], new]
+        position = sentence.bounds[index][1]
+    return "".join([*pieces, sentence.prose[position : sentence.bounds[claim.end - 1][1]]]).replace("**", "")
+
+
+def _amount(
+    sentence: Passage, claim: Value, index: int, passage: Source, value: Value
+) -> dict[int, str] | None:
+    own, key = claim.readings[0], sentence.keys[index]
+    mark, grouping = (",", ".") if sentence.language.decimal_mark == "," else (".", ",")
+    same = next((r for r in value.readings if r.kind == own.kind), None)
+    is_like = same is not None and (same.unit == own.unit or passage.is_fact) and value.per in (0, claim.per)
+    if not (is_like or (value.kind == NUMBER and passage.is_fact)) or value.is_year or value.version:
+        return None
+    try:
+        written = float(key.replace(grouping, "").replace(mark, "."))
+    except ValueError:
+        return None
+    size = abs(own.amount) / written if written and own.unit != "fahrenheit" else 0
+    amount = abs(same.amount) / size if same and size else abs(value.numerals[0])
+    if (own.amount < 0) != (value.amount < 0):
+        return None
+    shown = len(key.partition(mark)[2])
+    needed = next((n for n in range(shown, 5) if abs(round(amount, n) - amount) < 1e-9), max(shown, 2))
+    digits = f"{amount:,.{2 if needed == 1 and own.family == 'money' and size == 1 else needed}f}"
+    digits = digits if grouping in key or written < 1000 else digits.replace(",", "")
+    return {index: digits.translate(str.maketrans(",.", grouping + mark))}
+
+
+def _date(sentence: Passage, claim: Value, value: Value) -> dict[int, str] | None:
+    """Each part is put where the response has the same part."""
+    months, changes = sentence.language.table("months"), {}
+    own, new = date_parts(claim.amount), date_parts(value.amount)
+    left = [n for n in ((2, 1, 0) if sentence.language.decimal_mark == "," else (1, 2, 0)) if own[n]]
+    for index in range(claim.first, claim.end):
+        key = sentence.keys[index]
+        part = next(
+            (n for n in left if own[n] == (int(key) if key.isdecimal() else n == 1 and months.get(key))), None
+        )
+        if part is not None and new[part]:
+            left.remove(part)
+            name = (
+                next(word for word, month in months.items() if month == new[1]).title() if part == 1 else ""
+            )
+            changes[index] = str(new[part]).zfill(len(key) * (key[0] == "0")) if key.isdecimal() else name
+        elif key in sentence.language.words("ordinal_endings"):
+            changes[index] = ""
+    return None if left else changes

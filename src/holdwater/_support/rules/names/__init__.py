@@ -1,0 +1,1 @@
+"""Names and identifiers: absent from the sources, or put in another's place."""

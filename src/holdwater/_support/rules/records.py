@@ -1,0 +1,178 @@
+"""A name or a status of one record, said of another: "A-1000 is cancelled", where A-1001 is."""
+
+from collections.abc import Iterator
+
+from holdwater._match.alignment import Alignment
+from holdwater._match.names import proper_names
+from holdwater._match.records import Mention, mentions, record_at, tables_in
+from holdwater._match.subjects import Position, Subject
+from holdwater._sources import Fact, Table
+from holdwater._support.doubts import Doubt
+from holdwater._text.lexicon import look_up
+
+_LONGEST_VALUE = 5
+# What has been delivered has been shipped, and paid for or approved along the way.
+_EARLIER = {
+    "order.delivered": ("order.shipped", "order.approved", "order.done"),
+    "order.shipped": ("order.approved",),
+    "order.done": ("order.approved", "order.delivered", "order.shipped"),
+    "order.approved": ("order.done",),
+}
+
+
+def other_records(alignment: Alignment) -> Iterator[Doubt]:
+    for table in tables_in(alignment):
+        named = mentions(alignment, table)
+        for mention in named:
+            peers = [other[:2] for other in named if other.record is not mention.record]
+            subject = Subject(alignment, Position(mention[:2], peers))
+            for own in mention.record.labels:
+                if own is not mention.name and (doubt := _borrowed(alignment, table, mention, subject, own)):
+                    yield doubt._replace(signals=doubt.signals | {"several": bool(peers)})
+
+
+def _borrowed(
+    alignment: Alignment, table: Table, mention: Mention, subject: Subject, own: Fact
+) -> Doubt | None:
+    """Dates and figures have their own rules."""
+    sentence = alignment.sentence
+    if any(not value.weak for value in own.quantities) or len(own.value_terms) > _LONGEST_VALUE:
+        return None
+    spoken = [
+        i for i in range(len(sentence.keys)) if sentence.naming[i] and not mention.first <= i < mention.end
+    ]
+    spoken = [
+        i
+        for i in spoken
+        if i not in sentence.denied and sentence.kinds[i] != "number" and alignment.is_claimed(i)
+    ]
+    others = [
+        f
+        for record in subject.records(table)
+        if (f := record.like(own)) and f.value_terms - mention.record.words
+    ]
+    scored = [
+        (subject.naming(f.value_terms - own.value_terms), f)
+        for f in others
+        if 3 * len(f.value_terms & subject.weights.keys()) >= 2 * len(f.value_terms)
+    ]
+    score, other = max(scored, key=lambda item: item[0], default=(0.0, None))
+    telling = other.value_terms - own.value_terms if other else frozenset()
+    opposites = frozenset[str]().union(*(look_up(own.language, term).opposites for term in own.value_terms))
+    places = [i for i in spoken if not telling.isdisjoint(alignment.names_at(i) + sentence.naming[i])]
+    is_borrowed = bool(places)
+    places = places or [i for i in spoken if sentence.stems[i] in opposites and len(own.value_terms) == 1]
+    if not places or (other and is_borrowed and other.state in _EARLIER.get(own.state or "", ())):
+        return None
+    index = max(places, key=lambda i: (subject.weights.get(sentence.stems[i], 0), -abs(i - mention.first)))
+    score = score if is_borrowed else subject.weights.get(sentence.stems[index], 0)
+    own_score = subject.naming(
+        own.value_terms - (other.value_terms if other and is_borrowed else frozenset())
+    )
+    if own_score > 0.6 * score or score < 0.4:
+        return None
+    end = next(i for i in range(index, len(sentence.keys) + 1) if i not in places)
+    signals: dict[str, float] = {
+        "borrowed": is_borrowed,
+        "score": min(score, 1.2),
+        "own_score": own_score,
+        "state": own.state is not None,
+        "name": own.capitals[own.start] > 0 and sentence.capitals[index] > 0,
+        "field_named": subject.naming(own.field_terms),
+        "whole": other is not None and subject.weights.keys() >= other.value_terms,
+        "synonym": is_borrowed and sentence.stems[index] not in telling,
+        "same_clause": sentence.clause_at(index) == sentence.clause_at(mention.first),
+        "row": sentence.block.kind == "row",
+        "size": min(len(alignment.words), 12) / 12,
+        "fields": min(len(mention.record.facts), 20) / 20,
+        "records": min(len(table.records), 20) / 20,
+        "by_first": mention.name in (None, mention.record.facts[0]),
+        "own_size": min(len(own.value_terms), 6) / 6,
+        "conditional": sentence.has("conditions") or sentence.has("intended"),
+        "denial": sentence.may_deny,
+        "compared": sentence.has("comparisons") or sentence.has("sequences"),
+    }
+    is_plain = not any(map(signals.get, ("own_score", "synonym", "conditional", "denial", "compared")))
+    is_certain = (
+        is_plain
+        and is_borrowed
+        and bool(signals["by_first"])
+        and bool(signals["whole"])
+        and (len(alignment.words) <= 5 or bool(signals["row"]))
+    )
+    doubt = Doubt("name" if signals["name"] else "status", index, end, is_certain, signals)
+    return doubt.against(own, own.start, len(own.keys), "differs_in_words")
+
+
+def wrong_states(alignment: Alignment) -> Iterator[Doubt]:
+    """ "Has been delivered", where the status of the record spoken of is "shipped"."""
+    sentence, context = alignment.sentence, alignment.context
+    for state, first, end in (
+        sentence.language.phrases("states").find(sentence.keys) if context.states else ()
+    ):
+        if not _is_stated(alignment, state, first, end):
+            continue
+        record = record_at(alignment, first)
+        states = {fact.state: fact for fact in (record.facts[:60] if record else ()) if fact.state}
+        if state in (states or context.states) or (not states and len(states := dict(context.states)) > 2):
+            continue
+        for own, fact in states.items():
+            families = {state.partition(".")[0], str(own).partition(".")[0]}
+            is_rival = len(families) == 1 or ("any" in families and families.isdisjoint(("bill", "stock")))
+            if is_rival and state not in _EARLIER.get(str(own), ()) and not alignment.is_outdated(fact):
+                yield Doubt("status", first, end, True, {}).against(
+                    fact, fact.start, len(fact.keys), "differs_in_words"
+                )
+                break
+
+
+def _is_stated(alignment: Alignment, state: str, first: int, end: int) -> bool:
+    """ "Is delivered" may be a promise, but "is delayed" is how things stand."""
+    sentence = alignment.sentence
+    is_promise = state in (
+        "order.delivered",
+        "order.shipped",
+        "order.approved",
+        "order.done",
+        "order.refunded",
+    )
+    links = ("accomplished",) if is_promise else ("accomplished", "stating")
+    is_stated = any(sentence.language.phrases(name).before(sentence.keys, first) for name in links)
+    is_stated = is_stated or any(0 < sentence.skip(name, first) < end for name in links)  # "đã giao"
+    if (
+        not is_stated
+        or not alignment.is_claimed(first)
+        or first in sentence.denied
+        or sentence.has("conditions")
+    ):
+        return False
+    # "Your card has expired" is of something else, where a field says "card expired" and the account is suspended.
+    own, before = set(sentence.stems[first:end]), set(sentence.stems[sentence.clause_at(first).first : first])
+    said = (p.content - p.label.content if isinstance(p, Fact) else p.content for p in alignment.candidates)
+    return not any(own <= words and words & before for words in said)
+
+
+def other_subjects(alignment: Alignment) -> Iterator[Doubt]:
+    """ "It is 4°C in Bergen", where only the question names Bergen and the one record is Oslo's."""
+    sentence, context = alignment.sentence, alignment.context
+    record = next((passage.record for passage in alignment.candidates if passage.record), None)
+    if record is None or not record.labels or not sentence.in_values or sentence.may_deny:
+        return
+    name = record.labels[0]
+    is_named = any(
+        r.words & (alignment.said | alignment.asked) & r.names[0]
+        for r in context.tables[record.kind].records[:50]
+        if r.names
+    )
+    for first, end in () if is_named or name is not record.facts[0] else proper_names(sentence):
+        stems = sentence.stems[first:end]
+        if (
+            alignment.asked.issuperset(stems)
+            and context.terms.isdisjoint(stems)
+            and alignment.is_claimed(first)
+        ):
+            classes = (
+                look_up(p.language, p.stems[i]).word_class for p, i in ((sentence, first), (name, name.start))
+            )
+            if name.capitals[name.start] == sentence.capitals[first] == 1 and set(classes) <= {"n", ""}:
+                yield Doubt("name", first, end, True, {}, name, None, "absent")

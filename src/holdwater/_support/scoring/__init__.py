@@ -1,0 +1,1 @@
+"""The fitted scorer, which turns doubts and unbacked words into risks."""
