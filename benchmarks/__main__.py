@@ -11,7 +11,18 @@ from multiprocessing import get_context
 from pathlib import Path
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
-PARTS = ("accuracy", "reasoning", "guard", "speed", "scaling", "batch", "judges")
+PARTS = (
+    "accuracy",
+    "field",
+    "with_judge",
+    "invariance",
+    "reasoning",
+    "guard",
+    "speed",
+    "scaling",
+    "batch",
+    "judges",
+)
 
 
 def measured(part: str, folder: Path) -> dict[str, str]:

@@ -11,11 +11,9 @@ from benchmarks.peers import PEERS
 from benchmarks.plot import plot
 from benchmarks.tables import table
 from holdwater._cli.scores import percent
-from training.rows import is_judged
+from training.rows import OWN_DATA
 
-CHECKERS = [(checker, level) for checker, levels in LEVELS.items() for level in levels] + [
-    (p, "") for p in PEERS
-]
+CHECKERS = [*(("core", level) for level in LEVELS), *((peer, "") for peer in PEERS)]
 Grouped = dict[tuple[str, str, str], list[Outcome]]
 """By set, checker and level."""
 
@@ -25,26 +23,26 @@ def figures(folder: Path) -> Iterator[tuple[str, str]]:
     for outcome in outcomes(folder):
         name = outcome.row["set"]
         names = [name, f"ragtruth {outcome.row['task']}"] if name == "ragtruth" else [name]
-        if name == "varied_answers" and is_judged(outcome.row):
-            names = [f"{name}, a third", *([name] if outcome.checker == "core" else [])]
         for name in names:
             grouped[name, outcome.checker, outcome.level].append(outcome)
     grouped = dict(grouped)
     headings = ["set", "checker", "good answers that pass", "conflicts located", "inventions located"]
     yield "chat", table(headings, _chat(grouped, ["chat"]))
-    own = ["varied_answers", "varied_answers, a third", "answers", "short_answers", "short_checks"]
+    own = sorted(path.stem for path in OWN_DATA.glob("*.jsonl"))
     yield "own answers", table(headings, _chat(grouped, own))
-    yield "two languages", table([*headings, "good answers left partly unchecked"], _two_languages(grouped))
-    yield "faults", table(["fault", "rows", "core", "with the judge"], _faults(grouped))
+    yield "faults", table(["fault", "rows", "located"], _faults(grouped))
     tasks = ["ragtruth", "ragtruth QA", "ragtruth Data2txt", "ragtruth Summary"]
     yield "ragtruth", _measures(grouped, tasks, ["recall", "false alarms", "F1", "span F1"])
     yield (
         "other sets",
-        _measures(grouped, ["vihallu", "wice", "summedits"], ["recall", "false alarms", "balanced accuracy"]),
+        _measures(
+            grouped,
+            ["vihallu", "wice", "summedits", "d2t", "mtrag"],
+            ["recall", "false alarms", "balanced accuracy"],
+        ),
     )
     yield "claim pairs", _measures(grouped, ["chatprotect"], ["precision", "recall", "F1"])
-    errors = ([c, f"{_calibration_error(grouped['ragtruth', c, 'balanced']):.3f}"] for c in LEVELS)
-    yield "calibration", table(["checker", "calibration error"], errors)
+    yield "calibration", f"{_calibration_error(grouped['ragtruth', 'core', 'balanced']):.3f}"
     plot(grouped)
 
 
@@ -65,24 +63,13 @@ def _chat(grouped: Grouped, names: list[str]) -> Iterator[list[str]]:
         yield [*labels, *shown(found, ["passed"]), *located]
 
 
-def _two_languages(grouped: Grouped) -> Iterator[list[str]]:
-    for line, (_, found) in zip(
-        _chat(grouped, ["two_languages"]), _each(grouped, ["two_languages"]), strict=True
-    ):
-        if found[0].level == "balanced":
-            yield [*line, percent(mean(o.unchecked for o in found if not o.row["label"]))]
-
-
 def _faults(grouped: Grouped) -> Iterator[list[str]]:
-    located: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
-    for checker in LEVELS:
-        for outcome in (
-            grouped["chat", checker, "balanced"] + grouped["varied_answers, a third", checker, "balanced"]
-        ):
-            if outcome.row["label"]:
-                located[outcome.row["meta"]["kind"]][checker].append(outcome.is_located)
+    located = defaultdict(list)
+    for outcome in grouped["chat", "core", "balanced"] + grouped["varied_answers", "core", "balanced"]:
+        if outcome.row["label"]:
+            located[outcome.row["meta"]["kind"]].append(outcome.is_located)
     for kind, found in sorted(located.items()):
-        yield [kind.replace("_", " "), str(len(found["core"])), *(percent(mean(found[c])) for c in LEVELS)]
+        yield [kind.replace("_", " "), str(len(found)), percent(mean(found))]
 
 
 def _measures(grouped: Grouped, names: list[str], measures: list[str]) -> str:

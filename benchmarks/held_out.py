@@ -9,15 +9,12 @@ from typing import Any, NamedTuple
 import holdwater as hw
 from benchmarks.peers import PEERS
 from holdwater._cli.scores import characters, highest_risk
-from holdwater._consistency.check import ConsistencyCheck
 from holdwater._support import SourceCheck
-from holdwater._support.judging.judge import Judge
 from holdwater._support.scoring.scorer import Scorer
 from training.fit import FOLDS, fold, scorers
-from training.opinions import RememberingJudge
-from training.rows import Row, all_rows, is_judged, read
+from training.rows import PUBLIC_SETS, Row, all_rows, read
 
-LEVELS = {"core": ("lenient", "balanced", "strict"), "with the judge": ("balanced", "strict")}
+LEVELS = ("lenient", "balanced", "strict")
 _SHARES = 4
 
 
@@ -37,7 +34,7 @@ class Outcome(NamedTuple):
 
 
 def outcomes(folder: Path) -> list[Outcome]:
-    fitted = scorers(folder, RememberingJudge(), (frozenset({n}) for n in range(FOLDS)))
+    fitted = scorers(folder, None, (frozenset({n}) for n in range(FOLDS)))
     rows = [row for row in all_rows(folder) if row["set"] != "ragtruth_train"] + read(folder, "chatprotect")
     by_fold = [[row for row in rows if fold(row["group"]) == n] for n in range(FOLDS)]
     tasks = [
@@ -46,49 +43,35 @@ def outcomes(folder: Path) -> list[Outcome]:
         for share in range(_SHARES)
     ]
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        return [outcome for found in pool.map(_checked, *zip(*tasks, strict=True)) for outcome in found]
+        return [one for found in pool.map(_checked, *zip(*tasks, strict=True)) for one in found]
 
 
 def _checked(data: dict[str, Any], rows: list[Row]) -> list[Outcome]:
-    scorer, judge = Scorer(data), RememberingJudge()
-    chains = {
-        (checker, level): _chain(scorer, None if checker == "core" else judge, level)
-        for checker, levels in LEVELS.items()
-        for level in levels
-    }
-    return [outcome for row in rows for outcome in _of_row(row, chains)]
+    check = SourceCheck(scorer=Scorer(data))
+    links = [check if isinstance(link, SourceCheck) else link for link in hw.default_chain().links]
+    chains = {level: hw.ValidatorChain(links, settings=hw.Settings(strictness=level)) for level in LEVELS}
+    return [one for row in rows for one in _of_row(row, chains)]
 
 
-def _chain(scorer: Scorer, judge: Judge | None, level: str) -> hw.ValidatorChain:
-    links = (
-        type(link)(judge, scorer) if isinstance(link, SourceCheck | ConsistencyCheck) else link
-        for link in hw.default_chain().links
-    )
-    return hw.ValidatorChain(links, settings=hw.Settings(strictness=level))
-
-
-def _of_row(row: Row, chains: dict[tuple[str, str], hw.ValidatorChain]) -> Iterator[Outcome]:
+def _of_row(row: Row, chains: dict[str, hw.ValidatorChain]) -> Iterator[Outcome]:
     if row["set"] == "chatprotect":
+        result = chains["balanced"].run(f"{row['a']} {row['b']}", None)
         labelled = row | {"label": row["label"] == "contradiction"}
-        for checker in LEVELS:
-            result = chains[checker, "balanced"].run(f"{row['a']} {row['b']}", None)
-            yield Outcome(checker, "balanced", labelled, "contradiction" in result.reasons)
+        yield Outcome("core", "balanced", labelled, "contradiction" in result.reasons)
         return
-    context, brief = (
-        hw.Context(row["context"]),
-        {k: v for k, v in row.items() if k not in ("context", "response")},
-    )
-    for (checker, level), chain in chains.items():
-        if checker == "core" or is_judged(row):
-            result = chain.run(row["response"], context, question=row["question"])
-            if "validator_error" in result.reasons:
-                raise RuntimeError(str(result))
-            yield _outcome(checker, level, brief, result)
+    context = hw.Context(row["context"])
+    brief = {key: value for key, value in row.items() if key not in ("context", "response")}
+    for level in LEVELS if row["set"] in PUBLIC_SETS else ("balanced",):
+        yield outcome(
+            "core", level, brief, chains[level].run(row["response"], context, question=row["question"])
+        )
     if row["set"] in ("chat", "ragtruth", "vihallu", "wice", "summedits"):
         yield from (Outcome(name, "", brief, not passes(row)) for name, passes in PEERS.items())
 
 
-def _outcome(checker: str, level: str, row: Row, result: hw.ValidationResult) -> Outcome:
+def outcome(checker: str, level: str, row: Row, result: hw.ValidationResult) -> Outcome:
+    if "validator_error" in result.reasons:
+        raise RuntimeError(str(result))
     spans = [hw.Span(span["start"], span["end"]) for span in row["spans"] or ()]
     errors = [finding for finding in result.findings if finding.severity == "error"]
     return Outcome(

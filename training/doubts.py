@@ -14,7 +14,7 @@ from training.examples import Example
 TREES = 70
 CHAT_WEIGHTS = {None: (2.0, 0.0), "conflict": (0.0, 8.0), "invention": (0.0, 1.4)}
 """Of a false and of a true doubt. A conflict counts for most: it is plainly false, not merely unbacked."""
-RAGTRUTH_WEIGHTS = (2.0, 7.0)
+WEIGHTS = {"ragtruth": (2.0, 7.0), "d2t": (0.5, 4.0)}
 OTHER_WEIGHTS = (0.45, 1.3)
 SHORT_WEIGHT = 2.0
 """Short answers have few doubts, and would otherwise be judged as long ones are."""
@@ -36,7 +36,7 @@ def doubt_models(examples: Sequence[Example]) -> dict[str, dict[str, Any]]:
 
 
 def _cases(example: Example) -> Iterator[Case]:
-    weights = RAGTRUTH_WEIGHTS if example.row["set"] == "ragtruth" else OTHER_WEIGHTS
+    weights = WEIGHTS.get(example.row["set"], OTHER_WEIGHTS)
     weights = CHAT_WEIGHTS[example.twin] if example.row["task"] == "chat" else weights
     scale = SHORT_WEIGHT if example.row["set"].startswith("short") else 1
     for clause in (*example.clauses, *example.settled):

@@ -21,12 +21,12 @@ LEAST_SOURCES = 12
 WEIGHTS = {
     "short_answers": (4.0, 3.0),
     "short_checks": (4.0, 3.0),
-    "ragtruth": (1.2, 3.2),
+    "ragtruth": (1.2, 3.4),
     "ragtruth_train": (0.25, 0.55),
     "vihallu": (0.7, 2.2),
     "wice": (0.7, 1.5),
     "summedits": (0.25, 0.8),
-    "d2t": (1.0, 0.6),
+    "d2t": (0.9, 2.0),
     "mtrag": (1.0, 2.0),
 }
 """Of a right and of a wrong clause. Faults are rare in the public sets, and abound by design in ours."""

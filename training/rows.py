@@ -1,4 +1,4 @@
-"""The labelled rows that the scorer is fitted and measured on."""
+"""The labelled rows that the scorer is fitted on."""
 
 import gzip
 import json
@@ -11,6 +11,16 @@ from typing import Any
 Row = dict[str, Any]
 OWN_DATA = Path(__file__).with_name("data")
 WITH_UNRELATED = ("answers", "tables", "records", "vietnamese")
+JUDGED_SETS = (
+    "chat",
+    "ragtruth",
+    "vihallu",
+    "wice",
+    "summedits",
+    "short_answers",
+    "short_checks",
+    "two_languages",
+)
 PUBLIC_SETS = ("chat", "ragtruth", "ragtruth_train", "vihallu", "wice", "summedits", "d2t", "mtrag")
 
 
@@ -21,24 +31,23 @@ def read(folder: Path, name: str) -> list[Row]:
 
 
 def own_rows() -> Iterator[Row]:
-    """The project's own answers: each good one, and a twin for each of its faults."""
-    for path in sorted(OWN_DATA.glob("*.jsonl")):
-        groups = list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
-        for number, group in enumerate(groups):
-            shared = {key: group[key] for key in ("group", "lang", "question", "context")}
-            shared |= {"set": path.stem, "task": "chat"}
-            if path.stem in WITH_UNRELATED and number % 2:
-                shared["context"] = group["context"] + _unrelated(groups, number)
-            for answer in group["answers"]:
-                shared["question"] = answer.get("question", group["question"])
-                yield shared | {
-                    "response": answer["text"],
-                    "label": False,
-                    "spans": [],
-                    "meta": {"kind": "good"},
-                }
-                for fault in answer["faults"]:
-                    yield shared | _twin(answer["text"], fault)
+    """The project's own answers."""
+    return (row for path in sorted(OWN_DATA.glob("*.jsonl")) for row in rows_of(path))
+
+
+def rows_of(path: Path) -> Iterator[Row]:
+    """Each good answer of a file, and a twin for each of its faults."""
+    groups = list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
+    for number, group in enumerate(groups):
+        shared = {key: group[key] for key in ("group", "lang", "question", "context")}
+        shared |= {"set": path.stem, "task": "chat"}
+        if path.stem in WITH_UNRELATED and number % 2:
+            shared["context"] = group["context"] + _unrelated(groups, number)
+        for answer in group["answers"]:
+            shared["question"] = answer.get("question", group["question"])
+            yield shared | {"response": answer["text"], "label": False, "spans": [], "meta": {"kind": "good"}}
+            for fault in answer["faults"]:
+                yield shared | _twin(answer["text"], fault)
 
 
 def _unrelated(groups: list[Row], number: int) -> list[str]:
@@ -56,7 +65,7 @@ def is_judged(row: Row) -> bool:
     """Whether the row is among those that a judge is fitted and measured on. All would take hours."""
     if row["set"] == "varied_answers":
         return zlib.crc32(row["group"].encode()) % 3 == 0
-    return row["set"] not in ("answers", "ragtruth_train")
+    return row["set"] in JUDGED_SETS
 
 
 def _twin(text: str, fault: dict[str, str]) -> Row:

@@ -14,7 +14,8 @@ from holdwater._text.tokens import Tokens
 
 _VISIBLE = lazy_pattern(r"[^\s\p{Cf}\p{Cc}]")
 _BLANK = lazy_pattern(
-    r"(?<![\w\]$])(?:\[(?P<words>\p{L}[\p{L}\p{M}' _/-]{1,60})\](?![(\[:])|\{\{ ?(?P<variable>[\w. ]{1,60})\}\}"
+    r"(?<![\w\]$])(?:\[(?P<words>\p{L}[\p{L}\p{M}' _/-]{1,60})\](?![(\[:])"
+    r"|\{\{ ?(?P<variable>[\w. ]{1,60})\}\}"
     r"|\{(?P<words>\p{L}+(?:_\p{L}+)*)\}|<(?P<words>\p{Lu}[\p{L}_ ]{2,40})>)"
 )
 

@@ -69,7 +69,7 @@ def test_it_cannot_overrule_an_exact_rule():
         (
             "The hotel has a sauna.",
             {"hotel": "Alba", "hasPool": False},
-            ("hotel: Alba. has pool: no.", "The hotel has a sauna."),
+            ("hotel: Alba. Alba, has pool: no.", "The hotel has a sauna."),
         ),
     ],
 )
@@ -136,7 +136,7 @@ async def asynchronous(pairs):
     ("judge", "cause"),
     [
         (lambda pairs: 1 / 0, "ZeroDivisionError"),
-        (lambda pairs: [], "0 opinions for 1 pairs"),
+        (lambda pairs: [], "the judge gave 0 opinions for"),
         (lambda pairs: [(0.1, 0.2, 0.7)], "(entailment, contradiction)"),
         (lambda pairs: [(float("nan"), 0)], "each from 0 to 1"),
         (lambda pairs: [(3.2, -1.0)], "each from 0 to 1"),

@@ -76,7 +76,7 @@ def test_each_kind_of_spelling_and_fault(support_case):
         (ORDER, "No coupon is listed."),
         (HOURS, "Hours are 9 am to 5 pm on Monday and Tuesday, and 9 am to 1 pm on Wednesday."),
         ("The ferry is cheaper than the bus.", "The bus is more expensive than the ferry."),
-        ("Set the flag to keep logs.", "Set the `--keep-9` flag to keep logs."),
+        ("Set `--keep-9` to keep logs.", "Set the `--keep-9` flag to keep logs."),
     ],
 )
 def test_a_good_answer_is_left_alone(context, response):
@@ -125,7 +125,7 @@ def test_a_good_answer_is_left_alone(context, response):
         ("Call 555-123-4567.", "Call 555-123-4568.", "555-123-4568", "555-123-4567"),
         (ORDER, "Order A-1043 has shipped.", "A-1043", "A-1042"),
         (ORDER, "Your order has been delivered.", "delivered", "shipped"),
-        (ORDER, "It comes with gift wrap.", "gift wrap", '"gift_wrap": false'),
+        (ORDER, "It comes with gift wrap.", "gift wrap", "gift wrap: false"),
         (
             DOI_TRA,
             "Hàng giảm giá được đổi trả.",

@@ -49,10 +49,16 @@ class Alignment:
         listed = compress(count(), map(sentence.language.related.__contains__, sentence.pairs))
         self._in_listed_pairs = {index + n for index in listed for n in (0, 1)}
         self._match_words()
+        self.keys = [
+            i
+            for i in sorted(sentence.code)
+            if sentence.is_content[i] and sentence.key(sentence.clause_at(i).end) == ":"
+        ][:40]
+        """The words of the keys of an answer in JSON. They name fields, and need no backing."""
         query = sentence.content.union(self.stand_ins.values(), sentence.topic)
         if sentence.block.kind == "row" and sentence.lead_in:
             query |= sentence.lead_in.content
-        self.candidates = context.search(query, _CANDIDATES + len(sentence.claims) // 2)
+        self.candidates = context.search(query, _CANDIDATES + len(sentence.claims) // 2 + len(self.keys))
         if len(sentence.content) <= _TERSE * (1 + sentence.language.spaces_syllables):  # "It costs $5."
             self.candidates = list(dict.fromkeys(self.candidates + self.answering))
         if any(map(self.is_outdated, self.candidates[:2])):
@@ -141,6 +147,9 @@ class Alignment:
             and stem in context.unaccented_terms
         ):
             return 1.0, context.unaccented_terms[stem]  # typed without accents
+        key = sentence.keys[index]
+        if short := next((key[:n] for n in range(3, len(key) - 1) if key[:n] in context.short_keys), ""):
+            return SYNONYM, sentence.language.stem(short)  # "magnitude" for `mag`
         best = 0.0, ""
         for term in self.terms_at(index):
             near = look_up(sentence.language, term).near
@@ -189,6 +198,7 @@ class Alignment:
         sentence, forms = self.sentence, self.forms(index)
         if sentence.kinds[index] != "word":
             return sentence.naming[index]
+        forms += tuple(term for term in sentence.naming[index] if term not in forms)  # a month on its own
         if index in self.stand_ins and self.nearness[index] >= SYNONYM:
             forms += (self.stand_ins[index],)
         if sentence.language.spaces_syllables:

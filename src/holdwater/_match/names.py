@@ -67,7 +67,7 @@ def missing_words(alignment: Alignment, name: Extent) -> list[int]:
 def _is_known(alignment: Alignment, term: str) -> bool:
     """With accents on one side only, "Hà Nội" is "Hanoi"."""
     context = alignment.context
-    if term in context.terms or term in alignment.asked:
+    if term in context.terms or not alignment.asked.isdisjoint((term, unaccented(term))):
         return True
     return term in context.unaccented_terms if term.isascii() else unaccented(term) in context.terms
 

@@ -43,7 +43,9 @@ def _mentions(alignment: Alignment, table: Table) -> list[Mention]:
                 and not (fact and fact.state)
                 and 2 * len(places) >= min(len(telling), 2 + 2 * sentence.language.spaces_syllables)
             ):
-                mention = Mention(places[0], min(places[-1], places[0] + 5) + 1, record, fact)
+                mention = Mention(
+                    places[0], min(places[-1], places[0] + max(5, 2 * len(places))) + 1, record, fact
+                )
                 found.setdefault(rank, {}).setdefault(places[0], []).append(
                     (len(places) + len(places) / len(telling), mention)
                 )

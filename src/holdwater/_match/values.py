@@ -42,9 +42,11 @@ def comparable(one: Value, other: Value) -> bool:
 def could_replace(claim: Value, other: Value, *, is_field: bool) -> bool:
     """Whether a source's value could stand where the claim does. A field's unit is often left unsaid."""
     if claim.is_bare and other.is_bare:
-        return claim.is_year == other.is_year or (is_field and not other.is_year)
-    if is_field and other.kind == NUMBER and not other.noun and len(other.readings) == 1:
-        return claim.kind not in CALENDAR
+        return claim.is_year == other.is_year or (is_field and (not other.is_year or claim.amount >= 100))
+    if is_field and other.kind == NUMBER and not other.noun and len(other.readings) == 1 + other.is_year:
+        return claim.kind not in CALENDAR and (claim.kind != PERCENT or abs(other.amount) <= 100)
+    if is_field and claim.kind == NUMBER and not (claim.noun or claim.is_year or claim.is_small_count):
+        return other.kind not in CALENDAR and not other.weak
     return not other.weak and are_alike(claim, other)
 
 

@@ -55,12 +55,24 @@ def as_list(context: Any) -> Iterable[object] | None:
             Document(t or "", i, metadata=m)
             for t, i, m in zip(texts, ids, metadata or [None] * len(ids), strict=True)
         )
+    if _is_a_row(context):
+        return None
     if getattr(context, "ndim", 0) and hasattr(context, "tolist"):
         context = context.tolist()
     if not isinstance(context, list | tuple) or _is_scored(context):
         return None
     is_one_query = len(context) == 1 and isinstance(context[0], list)  # Chroma's `result["documents"]`
     return context[0] if is_one_query and all(isinstance(text, str) for text in context[0]) else context
+
+
+def _is_a_row(item: Any) -> bool:
+    """Whether it is a Series with names for its index: one row of a DataFrame, and no column of texts."""
+    is_series = getattr(item, "ndim", 0) == 1 and hasattr(item, "to_dict")
+    return (
+        is_series
+        and not all(isinstance(value, str) for value in item)
+        and item.index.inferred_type == "string"
+    )
 
 
 def _unnested(items: Iterable[Any]) -> list[Any]:
@@ -109,7 +121,16 @@ def _unwrapped(content: Any, argument: str) -> tuple[object, object]:
     if isinstance(content, str | Mapping | list):
         return content, None
     if hasattr(content, "to_dict") and hasattr(content, "columns"):  # a DataFrame
-        return content.to_dict("records"), None
+        named = (
+            content.reset_index(allow_duplicates=True)
+            if any(content.index.names) or content.index.inferred_type == "string"
+            else content
+        )
+        if named.columns.is_unique:
+            return named.to_dict("records"), None
+        return {"columns": list(map(str, named.columns)), "rows": named.to_numpy().tolist()}, None
+    if _is_a_row(content) and isinstance(content.name, str):
+        return {content.name: content.to_dict()}, None
     metadata = next(
         (m for name in ("metadata", "meta") if isinstance(m := getattr(content, name, 0), Mapping)), None
     )

@@ -13,6 +13,7 @@ from holdwater._sources.documents import Document, checked_documents, too_deep
 from holdwater._sources.model import Fact, Origin, Source, Table
 from holdwater._sources.readers import TooDeepError, read_document
 from holdwater._text.citations import Citation
+from holdwater._text.lexicon import look_up
 from holdwater._text.values import Value, ValueSearch
 
 _MOST_POSTINGS = 600
@@ -220,10 +221,21 @@ class Index:
 
     @lazy
     def acronyms(self) -> frozenset[str]:
-        """The words that have a capital beyond their first letter."""
+        """The words that have a capital beyond their first letter, and the short keys."""
         capitalised = (p for p in self.passages if 2 in p.capitals)
-        return frozenset(
+        return self.short_keys.union(
             key for p in capitalised for key, n in zip(p.keys, p.capitals, strict=True) if n == 2
+        )
+
+    @lazy
+    def short_keys(self) -> frozenset[str]:
+        """The parts of fields' names that are no common words, and so may be cut short: `mag`, `aqi`."""
+        labels = {p.label for p in self.passages if isinstance(p, Fact) and p.label.language.code == "en"}
+        return frozenset(
+            key
+            for label in labels
+            for key, stem in zip(label.keys, label.stems, strict=True)
+            if 2 < len(key) < 6 and stem in label.content and look_up(label.language, stem).rarity > 0.6
         )
 
     @lazy

@@ -1,13 +1,15 @@
 """The unit, scale and period that a number inherits from its column, key or caption."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from holdwater._lang import load
 from holdwater._lang.language import Unit
 from holdwater._text.passage import Passage
 from holdwater._text.values import Reading, Value
-from holdwater._text.values.amounts import rate_at
-from holdwater._text.values.model import CALENDAR, DATE, NUMBER, PERCENT, in_unit
+from holdwater._text.values.amounts import rate_at, units_of
+from holdwater._text.values.model import CALENDAR, DATE, DURATION, NUMBER, PERCENT, in_unit
 
 
 class Measure(NamedTuple):
@@ -29,32 +31,40 @@ class Measure(NamedTuple):
 def measure_of(label: Passage) -> Measure:
     """From `weight_kg`, "Price (USD per month)" or "Revenue, $m"."""
     language, keys = label.language, label.keys
+    if language.code == "en" and len(keys) > 2 and all(map(load("vi").pattern("syllable").fullmatch, keys)):
+        unaccented = measure_of(Passage(label.prose, label.span, load("vi")))  # `bao_hanh_thang`
+        if unaccented.units or unaccented.scale > 1:
+            return unaccented._replace(is_sure=unaccented.scale > 1)
     rates = {index: rate for index in range(len(keys)) if (rate := rate_at(label, index))}
     per = next((seconds for seconds, _ in reversed(rates.values())), 0.0)  # "Annual (per month)"
     by = next((i for i, key in enumerate(keys) if key in language.words("by_unit")), len(keys))
     units: tuple[Unit, ...] = ()
     is_sure = False
-    for found, first, end in language.units.find(keys):
+    for found, first, end in _units_in(label):
         is_set_off = label.key(first - 1) in ("(", "[", ",", "in") or label.kinds[first] == "mark"
         is_scale = label.key(first - 1) in language.table("scales")
         is_money = found[0].kind.startswith("money")
-        is_placed = end in (by, len(keys)) or is_set_off or is_scale or is_money
+        is_plural = (
+            first == 0
+            and len(keys[0]) > 4
+            and keys[0].endswith("s")
+            and keys[0] not in language.words("doubtful_units")
+        )
+        is_placed = end in (by, len(keys)) or is_set_off or is_scale or is_money or is_plural
+        if units and not (is_set_off or is_money or is_scale) and language.units.before(keys, first):
+            break  # `yield_t_ha` is in tonnes, for each hectare
         if first <= by and (is_placed or (first and not units)) and not is_sure:
-            units = found
-            is_sure = (
-                is_placed
-                and label.kind(first - 1) != "number"
-                and (
-                    is_set_off
-                    or is_money
-                    or (first > 0 and keys[first] not in language.words("doubtful_units"))
-                )
+            is_named = is_plural or (first > 0 and keys[first] not in language.words("doubtful_units"))
+            units, is_sure = (
+                found,
+                is_placed and label.kind(first - 1) != "number" and (is_set_off or is_money or is_named),
             )
     kinds = [kind for kind, _, _ in language.phrases("field_kinds").find(keys[:by])]
     kind = "" if not kinds or (units and is_sure) else kinds[0 if language.head_first else -1]
     if kind in ("count", "identifier") and not language.phrases("field_kinds").before(keys, by):
         kind = kind if language.head_first else ""  # `count_rate`, `id_fee`
     scale = scale_in(label)
+    units = () if scale and not is_sure else units  # `prior_year_revenue_millions`
     if not scale and by < len(keys) and not per:
         scale = 1.0  # earnings per share are not in the table's millions
     return Measure(units, scale, per, kind, is_sure or scale > 1)
@@ -64,13 +74,19 @@ def caption_measure(line: Passage) -> Measure:
     """From "(in millions of euros)" or "Đơn vị: nghìn đồng"."""
     if any(not value.weak and not value.is_bare and value.kind not in CALENDAR for value in line.values):
         return Measure()
-    found = line.language.units.find(line.keys)
+    found = _units_in(line)
     named = (
         units
         for units, first, _ in found
         if units[0].kind.startswith("money") or line.key(first - 1) in ("(", ":")
     )
     return Measure(next(named, ()), scale_in(line))
+
+
+def _units_in(label: Passage) -> Iterator[tuple[tuple[Unit, ...], int, int]]:
+    """The "in" of "(in millions)" is no inch."""
+    found = units_of(label).find(label.keys)
+    return (unit for unit in found if label.keys[unit[1]] != "in" or label.key(unit[2]) in ")]")
 
 
 def scale_in(label: Passage) -> float:
@@ -110,12 +126,14 @@ def measured(value: Value, cell: Passage, measure: Measure) -> Value:
     numbers = [number]
     if measure.scale > 1 and number.step <= 1 and all(unit.kind != PERCENT for unit in measure.units):
         scaled = number._replace(amount=number.amount * measure.scale, step=number.step * measure.scale)
-        is_sure = measure.is_sure or (is_money and number.step > 0.05)  # "$1.94" may be for one share
+        is_priced = is_money or any(unit.kind.startswith("money") for unit in measure.units)
+        is_sure = measure.is_sure or (is_priced and number.step > 0.05)  # "$1.94" may be for one share
         numbers = [scaled] if is_sure else [scaled, number]
     in_units = [] if is_money else [in_unit(n, unit) for n in numbers for unit in measure.units]
-    is_year = value.readings[-1].kind == DATE and not measure.is_sure
+    is_measured = measure.kind in ("count", "money") or any(unit.kind != DURATION for unit in measure.units)
+    others = [r for r in value.readings[1:] if r.kind != DATE or not (is_measured or measure.is_sure)]
     readings = in_units if in_units and measure.is_sure else [*numbers, *in_units]
     return value._replace(
-        readings=(*readings, *value.readings[1:]) if is_year or numbers == [number] else tuple(readings),
+        readings=(*readings, *(r for r in others if numbers == [number] or r.kind == DATE)),
         numerals=tuple(dict.fromkeys([numbers[0].amount, *value.numerals])),
     )

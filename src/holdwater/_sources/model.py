@@ -56,7 +56,7 @@ class Source(Passage):
     @lazy
     def is_superseded(self) -> bool:
         """Whether the caller says so, or the passage, its heading or its document's opening does."""
-        above = (self, self.lead_in, self.opening, *(self.record.labels if self.record else ()))
+        above = (self, self.lead_in, self.opening, *(self.record.facts[:_MOST_LABELS] if self.record else ()))
         return self.origin.is_superseded or any(_says_superseded(passage) for passage in above if passage)
 
     @property
@@ -95,6 +95,10 @@ class Fact(Source):
     @lazy
     def state(self) -> str | None:
         """For a status such as "in transit", which of the known states it is."""
+        if self.text.isdecimal() and self.label.key(len(self.label.keys) - 1) in self.label.language.words(
+            "stock_fields"
+        ):
+            return "stock.in" if self.text.strip("0") else "stock.out"
         found = self.language.phrases("states").at(self.keys, self.start)
         return found[0] if found and found[1] == len(self.keys) else None
 
@@ -105,7 +109,8 @@ class Fact(Source):
 
     @lazy
     def values(self) -> tuple[Value, ...]:
-        if all(value.first < self.start for value in self.written):
+        is_a_heading = self is self.record.facts[0] and len(self.record.facts) > 1
+        if all(value.first < self.start or (is_a_heading and value.is_year) for value in self.written):
             return self.written
         measure = measure_of(self.label)
         if self.lead_in is not None and not isinstance(self.lead_in, Source):  # "energy_wh": {"used": 5}
@@ -227,6 +232,8 @@ class Table:
 
 def _says_superseded(passage: Passage) -> bool:
     if passage.language.words("superseded_cues").isdisjoint(passage.keys):
+        return False
+    if isinstance(passage, Fact) and not passage.is_label:  # `"archived": false`
         return False
     is_said = passage.language.pattern("superseded").search(passage.folded(0, 60))
     return bool(is_said) and not passage.has("superseding")

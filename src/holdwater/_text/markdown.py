@@ -88,7 +88,7 @@ def layout(text: str) -> Layout:
 
 
 def _is_for_reading(fence: regex.Match[str], text: str) -> bool:
-    """A fence may hold prose, or an answer in JSON with no more than a line before it. A sample is neither."""
+    """A fence may hold prose, or an answer in JSON after a line at most. A sample is neither."""
     info, body = fence["info"].strip().lower(), fence["body"].strip()
     words = set(map(fold, _WORD.findall(text[max(0, fence.start() - _LONGEST_INTRODUCTION) : fence.start()])))
     if not all(load(code).words("samples").isdisjoint(words) for code in CODES):

@@ -12,9 +12,11 @@ import regex
 from holdwater._lazy import lazy_pattern
 from holdwater._sources.readers.excerpt import Excerpt
 
-_OPENING = re.compile(r"""\{\s*["']|\{\s*\d+:|\[\s*(?:["'{]|[\[(]\s*["'\d{])""")
+_OPENING = re.compile(
+    r"""\{\s*["']|\{\s*\d+:|\[\s*(?:["'{]|[\[(]\s*["'\d{])|\[?\b[A-Z]\w{0,60}\([a-z_]\w{0,60}="""
+)
 _TOKEN = re.compile(
-    r"""[\s,:]*+("(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|[{}\[\]()]"""
+    r"""[\s,:=]*+([A-Z]\w*+\((?=[a-z_]\w*+=)|"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|[{}\[\]()]"""
     r"""|[A-Za-z][\w.]*+\((?:[^()]|\([^()]{0,200}\)){0,200}\)|[\w.+-]++)""",
     re.DOTALL,
 )
@@ -69,10 +71,10 @@ def _parsed(excerpt: Excerpt, position: int, max_depth: int) -> tuple[Node | Non
             continue
         else:
             node, key = Node(*(key or ("", start)), position), None
-            if spelling in "[({":
+            if spelling in "[({" or spelling.endswith("("):  # also the `Item(name='a')` of a dataclass
                 if len(open_nodes) >= max_depth:
                     raise TooDeepError
-                open_nodes.append(node._replace(children=[], is_object=spelling == "{"))
+                open_nodes.append(node._replace(children=[], is_object=spelling not in "[("))
                 continue
             node = node._replace(text=_scalar(excerpt, start, position), is_number=spelling[-1].isdigit())
         if not open_nodes:

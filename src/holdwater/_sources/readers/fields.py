@@ -8,7 +8,8 @@ from holdwater._lazy import lazy_pattern
 from holdwater._sources.readers.data import Node
 from holdwater._sources.readers.excerpt import Excerpt
 
-_KEY = r"(?:\*\*)?(?P<key>\p{L}[\w()/%$&'.-]{0,40}+(?: [\w()/%$&'-]{1,30}+){0,4})(?:\*\*)?(?::| ?=(?= ))(?:\*\*)?"
+_WORDS = r"\p{L}[\w()/%$&'.-]{0,40}+(?: [\w()/%$&'-]{1,30}+){0,4}"
+_KEY = rf"(?:\*\*)?(?P<key>{_WORDS})(?:\*\*)?(?::| ?=(?= ))(?:\*\*)?"
 _LINE = lazy_pattern(rf"(?m)^(?P<indent>[ \t]{{0,40}}+(?:[-*•] )?){_KEY}(?:[ \t]++(?P<value>[^\r\n]*+))?\r?$")
 _SENTENCE = lazy_pattern(r"(?:\S+ ){3}.*[.!?]$|(?:\S+ ){12}|.*[|;].*:")
 _DEEPEST = 8

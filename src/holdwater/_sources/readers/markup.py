@@ -12,8 +12,8 @@ from holdwater._sources.readers.excerpt import Edit, Excerpt
 from holdwater._text.lexicon import look_up
 
 _INLINE = "a abbr b code em font i img label mark small span strong sub sup time u".split()
-_BLOCKS = """article aside blockquote body caption dd details div dl dt figcaption figure footer form h1 h2 h3 h4 h5
-h6 head header hr html main nav ol p pre section summary table title ul""".split()
+_BLOCKS = """article aside blockquote body caption dd details div dl dt figcaption figure footer form
+h1 h2 h3 h4 h5 h6 head header hr html main nav ol p pre section summary table title ul""".split()
 _OTHERS = "br button col colgroup li link meta script style tbody td tfoot th thead tr".split()
 _KNOWN = frozenset([*_INLINE, *_BLOCKS, *_OTHERS])
 _IS_HTML = lazy_pattern(rf"(?i)</(?:{'|'.join(sorted(_KNOWN))})>|<(?:br|tr|li|p)\b[^<>]{{0,200}}>")
@@ -26,7 +26,9 @@ _LATEX = lazy_pattern(
 )
 _SIGNS = {"times": " × ", "pm": " ± ", "approx": " ≈ ", "sim": " ~ ", "le": " ≤ ", "ge": " ≥ "}
 _PAGE_NUMBER = lazy_pattern(
-    r"(?<=[\p{L},])[ \t]*+\n\s{0,8}+(?:- ?\d{1,4} ?-|\d{1,4}|\p{L}{4,5} \d{1,4}(?: ?(?:of|/) ?\d{1,4})?)[ \t]*+\n\s{0,8}+(?=\p{Ll})"
+    r"(?<=[\p{L},])[ \t]*+\n\s{0,8}+"
+    r"(?:- ?\d{1,4} ?-|\d{1,4}|\p{L}{4,5} \d{1,4}(?: ?(?:of|/) ?\d{1,4})?)"
+    r"[ \t]*+\n\s{0,8}+(?=\p{Ll})"
 )
 _HYPHENATED = lazy_pattern(
     r"(?<=(?P<head>\b\p{L}{2,30}))(?P<gap> ?)[-\u00ad]\r?\n[ \t]*+(?=(?P<tail>\p{Ll}{2,30}))"

@@ -26,6 +26,7 @@ _VECTOR_KEYS = ("embedding", "embeddings", "vector", "sparse_embedding")
 _HEADER_KEYS = ("columns", "headers", "header", "fields", "cols")
 _ISO_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:\.\d+)?(Z|[+-]\d\d:?\d\d)?")
 _HOURS = re.compile(r"[01]?\d-(?:1[3-9]|2[0-4])")
+_THOUSANDS = re.compile(r"[^\d,. ]000s?$")
 _SHAPE = re.compile(r"[\d.,]+|(?<!\d)(?<!\d )[^\W\d]+|\s+")
 
 
@@ -113,6 +114,10 @@ class Records:
                 )
         else:
             inside, kind = self._inside(node, scope), None
+            pairs = [field for item in items if not item.is_object and (field := _as_field(item))]
+            if len(pairs) == len(items):  # the items of a dictionary
+                yield from self._fields(pairs, inside)
+                return
             for item in items:
                 if field := _as_field(item):
                     yield from self.of_node(field, inside if len(inside.path) < 2 else scope)
@@ -209,7 +214,8 @@ class Records:
         kind = (scope.path, *(field for field, _, _ in lines[0][:2])) if grid.header and lines else object()
         for line in filter(None, lines):
             record = Record(kind, scope.record)
-            own = measure_of(label_of(line[0][1])) if width > 1 and "(" in line[0][1] else Measure()
+            has_unit = "(" in line[0][1] or _THOUSANDS.search(line[0][1])
+            own = measure_of(label_of(line[0][1])) if width > 1 and has_unit else Measure()
             record.measure = own._replace(kind="").under(scope.record.measure)
             inside = scope._replace(record=record)
             for field, cell, span in line:
@@ -232,10 +238,11 @@ def _kind(node: Node, scope: Scope) -> object:
 
 
 def _as_field(item: Node) -> Node | None:
-    """`{"name": "Weight", "value": "3 kg"}` is one field, and no record."""
+    """`{"name": "Weight", "value": "3 kg"}` is one field, and no record. So is `("wiki", {...})`."""
     match item.children:
-        case [Node(text=Excerpt(text=name), is_number=False), Node(key="value") as value] if name.strip():
-            return value._replace(key=name, start=item.start, end=item.end)
+        case [Node(text=Excerpt(text=name), is_number=False), value] if name.strip():
+            if value.key == "value" or (not item.is_object and value.is_object):
+                return value._replace(key=name, start=item.start, end=item.end)
     return None
 
 

@@ -14,10 +14,11 @@ _RULE = re.compile(
 _BAR = re.compile(r"(?<!\\)[|│┃]")
 _ALIGNED_CELL = re.compile(r"(?:[$€£] +(?=[\d(]))?\S+(?: \S+)*")
 _FIGURE = re.compile(
-    r"(?!(?:19|20)\d\d$|\W?000s?$)[-+($€£ ]{0,6}\d[\d.,]{0,20}\)? ?(?:%|\w{0,3}|/\w+)"
+    r"(?!(?:19|20)\d\d$|\D{0,3}000s?$)[-+($€£ ]{0,6}\d[\d.,]{0,20}\)? ?(?:%|\w{0,3}|/\w+)"
 ).fullmatch
 _ENDS_SENTENCE = re.compile(r"\w\w\w[.!?]$|[.!?] [A-Z]").search
 _SPLIT_NUMBER = re.compile(r"\d,\d{3}(?!\d)").search
+_FIELD = re.compile(r"\s*\S+(?: \S+){0,4} *: +\S+(?: \S+)*\s*").fullmatch
 _LEADER = re.compile(r"\.{4,}")
 _CELL = r"(?:[$€£] ?)?[-+(]?[$€£]?\d[\d.,]{0,20}+(?<![.,])%?\)?%?"
 _LABEL_AND_FIGURES = re.compile(rf"([^\W\d][^\n.!?:]{{0,60}}?)((?: {_CELL}){{1,12}})\s*").fullmatch
@@ -151,7 +152,7 @@ def _is_prose(line: str, delimiter: str) -> bool:
 
 def _aligned(lines: _Lines, at: int) -> _Found:
     """A cell belongs to the column that it stands in, so a short row leaves gaps."""
-    if "  " not in lines.texts[at].strip():
+    if "  " not in lines.texts[at].strip() or _FIELD(lines.texts[at]):
         return [], 0, at
     near = (
         list(_ALIGNED_CELL.finditer(line)) for line in islice(lines.texts[at : at + 3], 3) if not _RULE(line)

@@ -4,8 +4,18 @@ from collections.abc import Callable, Iterable
 
 from holdwater._match.alignment import Alignment
 from holdwater._support.doubts import Doubt
-from holdwater._support.rules import additions, flags, polarity, records, substitutions, verbatim
-from holdwater._support.rules.figures import absent, comparisons, misplaced, qualifiers, schedules
+from holdwater._support.rules import additions, flags, polarity, records, sections, substitutions, verbatim
+from holdwater._support.rules.figures import (
+    absent,
+    comparisons,
+    counts,
+    limits,
+    misplaced,
+    open_amounts,
+    pairs,
+    qualifiers,
+    schedules,
+)
 from holdwater._support.rules.names import absent as absent_names
 from holdwater._support.rules.names import misplaced as misplaced_names
 
@@ -14,21 +24,23 @@ Rule = Callable[[Alignment], Iterable[Doubt]]
 RULES: dict[str, Rule] = {
     "weekday": qualifiers.wrong_weekdays,
     "outdated_figure": misplaced.outdated_figures,
-    "count": comparisons.wrong_counts,
+    "count": counts.wrong_counts,
+    "comparison": pairs.wrong_comparisons,
     "bound": qualifiers.turned_bounds,
     "rate": qualifiers.other_rates,
     "sign": qualifiers.dropped_signs,
-    "section": qualifiers.other_sections,
+    "section": sections.other_sections,
     "other_cell": misplaced.other_cells,
+    "blank_cell": misplaced.blank_cells,
     "misplaced_figure": misplaced.misplaced_figures,
     "stray_figure": misplaced.stray_figures,
     "absent_figure": absent.absent_figures,
     "asked_figure": absent.asked_figures,
-    "open_amount": qualifiers.open_amounts,
+    "open_amount": open_amounts.open_amounts,
     "schedule": schedules.wrong_hours,
     "extreme": comparisons.wrong_extremes,
     "trend": comparisons.wrong_trends,
-    "limit": comparisons.unmet_limits,
+    "limit": limits.unmet_limits,
     "link": verbatim.absent_links,
     "quote": verbatim.altered_quotes,
     "literal": verbatim.absent_literals,
@@ -38,6 +50,7 @@ RULES: dict[str, Rule] = {
     "misplaced_name": misplaced_names.misplaced_names,
     "other_subject": records.other_subjects,
     "other_record": records.other_records,
+    "other_field": records.other_fields,
     "state": records.wrong_states,
     "flag": flags.wrong_flags,
     "opposite": polarity.opposite_words,

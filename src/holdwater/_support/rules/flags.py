@@ -84,7 +84,7 @@ def wrong_flags(alignment: Alignment) -> Iterator[Doubt]:
 def _mentions(alignment: Alignment) -> Iterator[tuple[int, str]]:
     """The words that name part of a key, each with that part."""
     sentence, by_stem = alignment.sentence, alignment.context.flags_by_stem
-    for index in alignment.words:
+    for index in (*alignment.words, *alignment.keys):
         stem, pairs = sentence.stems[index], sentence.pairs[max(0, index - 1) : index + 1][::-1]
         # Keys are often typed without accents. A lone syllable is then too ambiguous.
         plain = map(unaccented, pairs) if sentence.language.spaces_syllables else ()
@@ -92,7 +92,7 @@ def _mentions(alignment: Alignment) -> Iterator[tuple[int, str]]:
             index, by_stem
         )
         term = term or min(look_up(sentence.language, stem).listed_opposites & by_stem.keys(), default=None)
-        if term and alignment.is_claimed(index):
+        if term and (alignment.is_claimed(index) or index in alignment.keys):
             yield index, term
 
 
@@ -129,6 +129,8 @@ def _doubt(alignment: Alignment, field: Fact, index: int, share: float, fit: flo
     )
     is_negative = _is_negative(sentence, field, index, is_opposite=is_opposite)
     if field.flag != is_negative if not field.is_null else sentence.abstains:
+        return None
+    if field.is_null and is_negative and _is_blank(alignment, field):
         return None
     is_to_be_done = sentence.has("intended", max(clause.first, index - 4), index) and not is_negative
     if (
@@ -185,6 +187,12 @@ def _doubt(alignment: Alignment, field: Fact, index: int, share: float, fit: flo
     if field.is_null:
         return Doubt("flag", first, end, is_certain, signals, field, None, "blank_field")
     return Doubt("flag", first, end, is_certain, signals, field, field.prose, "differs_in_words")
+
+
+def _is_blank(alignment: Alignment, field: Fact) -> bool:
+    """Where other records have a value and no flag, such as a tracking number, a null means there is none."""
+    others = (record.like(field) for record in alignment.context.tables[field.record.kind].records[:20])
+    return any(fact and fact.flag is None and not fact.is_null for fact in others)
 
 
 def _is_negative(sentence: Passage, field: Fact, index: int, *, is_opposite: bool) -> bool:

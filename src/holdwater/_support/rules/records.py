@@ -72,6 +72,7 @@ def _borrowed(
     if own_score > 0.6 * score or score < 0.4:
         return None
     end = next(i for i in range(index, len(sentence.keys) + 1) if i not in places)
+    index = next(i for i in range(index, -1, -1) if i - 1 not in places)
     signals: dict[str, float] = {
         "borrowed": is_borrowed,
         "score": min(score, 1.2),
@@ -104,6 +105,34 @@ def _borrowed(
     return doubt.against(own, own.start, len(own.keys), "differs_in_words")
 
 
+def other_fields(alignment: Alignment) -> Iterator[Doubt]:
+    """ "The commander was Halle Ruskin", where she is the record's reporter."""
+    sentence = alignment.sentence
+    names = proper_names(sentence) if alignment.context.tables else []
+    for name in names:
+        stems = set(sentence.stems[slice(*name)])
+        homes = [p for p in alignment.context.search(stems, 6) if p.content >= stems]
+        facts = [p for p in homes if isinstance(p, Fact) and p.value_terms >= stems]
+        if not facts or len(facts) < len(homes) or not alignment.is_claimed(name[0]):
+            continue
+        subject = Subject(alignment, Position(name, [other for other in names if other != name]))
+        named = (f for f in facts[0].record.facts[1:40] if f.is_label and f.capitals[f.start] == 1)
+        rivals = [f for f in named if f.value_terms.isdisjoint(sentence.content) and not f.quantities]
+        if rival := max(rivals, key=lambda fact: subject.naming(fact.field_terms), default=None):
+            score, own = subject.naming(rival.field_terms), max(subject.naming(f.field_terms) for f in facts)
+            if score > own + 0.3 and facts[0] is not facts[0].record.facts[0]:
+                is_alike = len(rival.value_terms) == len(facts[0].value_terms)
+                signals = {
+                    "score": score,
+                    "own": own,
+                    "alike": is_alike,
+                    "size": min(len(alignment.words), 12) / 12,
+                }
+                is_short = len(alignment.words) <= 5 or bool(alignment.keys)
+                doubt = Doubt("name", *name, score > 0.8 and is_alike and is_short, signals)
+                yield doubt.against(rival, rival.start, len(rival.keys))
+
+
 def wrong_states(alignment: Alignment) -> Iterator[Doubt]:
     """ "Has been delivered", where the status of the record spoken of is "shipped"."""
     sentence, context = alignment.sentence, alignment.context
@@ -118,7 +147,9 @@ def wrong_states(alignment: Alignment) -> Iterator[Doubt]:
             continue
         for own, fact in states.items():
             families = {state.partition(".")[0], str(own).partition(".")[0]}
-            is_rival = len(families) == 1 or ("any" in families and families.isdisjoint(("bill", "stock")))
+            is_rival = len(families) == 1 or (
+                "any" in families and "bill" not in families and "stock.in" not in (state, own)
+            )
             if is_rival and state not in _EARLIER.get(str(own), ()) and not alignment.is_outdated(fact):
                 yield Doubt("status", first, end, True, {}).against(
                     fact, fact.start, len(fact.keys), "differs_in_words"
@@ -146,7 +177,7 @@ def _is_stated(alignment: Alignment, state: str, first: int, end: int) -> bool:
         or sentence.has("conditions")
     ):
         return False
-    # "Your card has expired" is of something else, where a field says "card expired" and the account is suspended.
+    # "Your card has expired" is not about the account's status, where a field says "card expired".
     own, before = set(sentence.stems[first:end]), set(sentence.stems[sentence.clause_at(first).first : first])
     said = (p.content - p.label.content if isinstance(p, Fact) else p.content for p in alignment.candidates)
     return not any(own <= words and words & before for words in said)

@@ -1,6 +1,7 @@
 """A number with its sign, currency, unit and rate."""
 
 from holdwater._lang.language import Unit
+from holdwater._lang.phrases import Phrases
 from holdwater._text.tokens import Tokens
 from holdwater._text.values.model import (
     DURATION,
@@ -48,10 +49,15 @@ def read_amount(tokens: Tokens, index: int, floor: int) -> Value | None:
     return _with_rate(tokens, value)
 
 
+def units_of(tokens: Tokens) -> Phrases[tuple[Unit, ...]]:
+    """A text that is typed without accents spells its units so too."""
+    is_plain = tokens.language.spaces_syllables and all(map(str.isascii, tokens.keys[:60]))
+    return tokens.language.unaccented_units if is_plain else tokens.language.units
+
+
 def unit_at(tokens: Tokens, index: int) -> tuple[tuple[Unit, ...], int] | None:
     """The units that the words at `index` can name, and the index after them."""
-    is_plain = tokens.language.spaces_syllables and all(map(str.isascii, tokens.keys[:60]))
-    found = (tokens.language.unaccented_units if is_plain else tokens.language.units).at(tokens.keys, index)
+    found = units_of(tokens).at(tokens.keys, index)
     if not found or tokens.skip("false_units", index):
         return None
     if (
@@ -109,8 +115,10 @@ def _slashed(tokens: Tokens, index: int, number: Number) -> Value | None:
     if divisor is None or not (below := divisor.readings[0].amount):
         return None
     is_slash = tokens.key(after) == "/"
-    if not is_slash and 1900 < below < 2100:  # "one in 2024"
-        return None
+    if (not is_slash and 1900 < below < 2100) or (
+        is_slash and tokens.kind(after - 1) == "word" and above > 99
+    ):
+        return None  # "one in 2024", and two prices in "39k / 48k"
     if (
         is_slash
         and above < below <= 8
@@ -127,7 +135,7 @@ def _slashed(tokens: Tokens, index: int, number: Number) -> Value | None:
     if not readings:
         return None
     is_score = below in _RATING_SCALES or not is_slash
-    numerals = (above, above / below) if is_score else (above / below,)
+    numerals = (above, above / below) if is_score else (above / below,) * (above <= below)
     return Value(index, divisor.end, tuple(readings), numerals, weak=(above, below) == (24, 7))
 
 

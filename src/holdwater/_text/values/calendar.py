@@ -22,6 +22,8 @@ def read_date(tokens: Tokens, index: int) -> list[Value]:
         return []
     end = _end(index, match)
     parts = {name: text for name, text in match.groupdict().items() if text}
+    if tokens.touches(end) and tokens.key(end) in language.table("scales"):  # "3 tháng 1tr2"
+        return []
     if "q" in parts:
         return [Value(index, end, (Reading(QUARTER, _ordinal(parts["q"], language)),))]
     if end == index + 1 and tokens.kinds[index] == "word" and not _is_month(tokens, index):
@@ -97,7 +99,7 @@ def read_clock(tokens: Tokens, index: int) -> Value | None:
     if tokens.key(index + 1) == ":" and not (tokens.touches(index + 1) and tokens.touches(index + 2)):
         return None
     hour = _ordinal(parts["h"], language)
-    minutes = int(parts.get("m", 0)) - int(parts.get("to", 0))
+    minutes = _ordinal(parts.get("m", "0"), language) - _ordinal(parts.get("to", "0"), language)
     minutes += 30 * ("half" in parts) + 15 * ("quarter" in parts) - 15 * ("quarter_to" in parts)
     readings = tuple(Reading(CLOCK, (h * 60 + minutes) % _DAY) for h in _hours(hour, parts))
     if "or_duration" in parts:

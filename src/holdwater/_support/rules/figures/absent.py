@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from holdwater._match.alignment import Alignment
 from holdwater._match.polarity import is_negative
+from holdwater._match.records import mentions, tables_in
 from holdwater._match.values import agree
 from holdwater._support.doubts import Doubt
 from holdwater._support.rules.figures.figure import Figure, Spot, figures_of
@@ -47,11 +48,14 @@ def absent_figures(alignment: Alignment) -> Iterator[Doubt]:
         elif not (slot.rival and is_scaled(figure, slot.rival.value)):
             signals = _of_figure(figure) | _of_slot(figure, slot)
             signals |= working_signals(figure, slot.rival and slot.rival.value)
-            if not (signals.get("convincing") and signals["total_cue"] and not signals["two_steps"]):
+            is_a_total = signals.get("convincing") and signals["total_cue"] and not signals["two_steps"]
+            if signals.get("other_scale") or not is_a_total:
                 is_certain = _replaces_verbatim(figure, slot, signals) or _is_inexplicable(figure, signals)
                 is_only_choice = not alignment.is_comparable and len(figure.rivals) == 1
                 is_worked_out = signals["total_cue"] and not slot.is_clear
-                is_sure = (slot.is_likely and not is_worked_out) or is_only_choice
+                is_sure = (
+                    (slot.is_likely and not is_worked_out) or is_only_choice or signals.get("other_scale")
+                )
                 yield figure.doubt(is_certain, signals, slot.rival if is_sure else None)
 
 
@@ -63,6 +67,15 @@ def asked_figures(alignment: Alignment) -> Iterator[Doubt]:
         sentence, value, slot = figure.sentence, figure.value, _slot(figure)
         rival, opening = slot.rival and slot.rival.value, alignment.response.sentences[0]
         is_own = any(_is_users_own(*asked) for asked in figure.asked)
+        if (
+            rival
+            and slot.is_clear
+            and value.is_limit
+            and value.bound == rival.bound
+            and not figure.gives_too(rival)
+        ):
+            yield figure.doubt(not any(v.bound for _, v in figure.asked), {}, slot.rival)  # "free over $70"
+            continue
         if (is_own and sentence.has("your", figure.clause.first, value.first)) or _lies_in(value, rival):
             continue
         signals = _of_figure(figure) | _of_slot(figure, slot) | working_signals(figure, rival)
@@ -146,7 +159,11 @@ def _slot(figure: Figure) -> _Slot:
             is_same_numeral or is_same_end
         ), spot
 
-    scored = [score(cell.spot, cell.naming) for cell in figure.cells[:8]]
+    is_named = any(mentions(figure.alignment, table) for table in tables_in(figure.alignment))
+    in_tables = {r for table in tables_in(figure.alignment) for r in table.records[:200]} if is_named else ()
+    # Where the sentence names a record, a row that it does not name has no say.
+    cells = (cell for cell in figure.cells[:8] if cell.row or cell.spot.passage.record not in in_tables)
+    scored = [score(cell.spot, cell.naming) for cell in cells]
     scored += (
         score(s, sum(figure.scores(s))) for s in figure.rivals if not (s.passage.is_fact and figure.cells)
     )
@@ -230,13 +247,22 @@ def _of_slot(figure: Figure, slot: _Slot) -> dict[str, float]:
 
 def _is_in_other_scale(claim: Value, source: Value) -> bool:
     """ "$104 thousand" for $104 million."""
-    ratio = abs(claim.amount / source.amount) if source.amount and claim.kind not in CALENDAR else 1
-    return any(abs(ratio / 1000**power - 1) < 0.003 for power in (-3, -2, -1, 1, 2, 3))
+    is_alike = claim.kind == source.kind or (claim.readings[0].family == "money" and source.is_bare)
+    if not (is_alike and source.amount) or claim.kind in CALENDAR or source.is_small_count:
+        return False
+    factors = [1000**power for power in (-3, -2, -1, 1, 2, 3)] + [100] * source.readings[0].unit.endswith(
+        "cent"
+    )
+    return any(abs(abs(claim.amount / source.amount) / factor - 1) < 0.003 for factor in factors)
 
 
 def _replaces_verbatim(figure: Figure, slot: _Slot, signals: dict[str, float]) -> bool:
     """Whether the clause is the source's own, with only the value changed."""
-    if signals.get("other_scale") and slot.score >= 0.5 and not signals.get("convincing"):
+    if (
+        signals.get("other_scale")
+        and slot.score >= 0.5
+        and not (signals.get("convincing") or signals["bare"])
+    ):
         return True
     if slot.rival is None or not slot.is_clear or slot.wording < 1:
         return False
@@ -244,7 +270,8 @@ def _replaces_verbatim(figure: Figure, slot: _Slot, signals: dict[str, float]) -
         return False  # it may be a column that the response works out itself
     if any(map(signals.get, ("inside", "denied", "convincing", "from_asked", "compared"))):
         return False
-    if (signals.get("derived") and signals["cue"]) or (signals["figures_asked"] and signals["cue"]):
+    is_worked_out = signals.get("from_stated", 0) > 0.5 and not signals["two_steps"]
+    if is_worked_out or (signals["cue"] and (signals.get("derived") or signals["figures_asked"])):
         return False
     return not signals["vague"] or (figure.is_all_about(slot.rival.passage) and not figure.value.weak)
 

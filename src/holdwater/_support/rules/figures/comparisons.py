@@ -1,4 +1,4 @@
-"""What follows from comparing figures: the cheapest, a rise, a limit that is met, a count of records."""
+"""What follows from comparing figures: the cheapest, and a rise or a fall."""
 
 from collections.abc import Iterator
 
@@ -7,11 +7,9 @@ from holdwater._match.subjects import Position, Subject, position_of, surroundin
 from holdwater._match.values import agree
 from holdwater._sources import Fact, Source
 from holdwater._support.doubts import Doubt
-from holdwater._support.rules.figures.figure import Figure, Spot, figures_of
-from holdwater._support.rules.figures.operands import groups_of, tables_of
+from holdwater._support.rules.figures.figure import Spot, figures_of
 from holdwater._text.passage import Passage
-from holdwater._text.values import Value
-from holdwater._text.values.model import CALENDAR, DATE, NUMBER, PERCENT, QUARTER
+from holdwater._text.values.model import CALENDAR, DATE, QUARTER
 
 _MOST_ROWS = 5000
 
@@ -60,7 +58,9 @@ def _spot_at(alignment: Alignment, index: int, family: str) -> Spot | None:
     scored = [
         (subject.naming_of_record(f.record) + subject.naming(f.field_terms), Spot(f, f.quantities[0]))
         for f in facts
-        if subject.naming(f.field_terms) > 0.4 or f.quantities[0].readings[0].family == family
+        if subject.naming(f.field_terms) > 0.4
+        or family in (f.quantities[0].readings[0].family, *f.field_terms)
+        or len(facts) == len(records)
     ]
     best = sorted(scored, key=lambda item: -item[0])[:2]
     return best[0][1] if best and (len(best) == 1 or best[0][0] > best[1][0] + 0.1) else None
@@ -140,7 +140,9 @@ def wrong_trends(alignment: Alignment) -> Iterator[Doubt]:
                 "size": min(len(alignment.words), 12) / 12,
             }
             is_plain = not any(map(signals.get, ("several", "said_there", "hedged")))
-            is_certain = is_plain and (how != "series" or len(alignment.words) <= 4)
+            is_certain = is_plain and (
+                how != "series" or len(alignment.words) <= 4 * (1 + sentence.language.spaces_syllables)
+            )
             yield Doubt("comparison", first, end, is_certain, signals, spot.passage, None, "not_so")
 
 
@@ -201,108 +203,3 @@ def _change(alignment: Alignment, index: int) -> tuple[float, Spot | None, str]:
         else times
     )
     return series[now].value.amount - series[before].value.amount, series[now], "series"
-
-
-def unmet_limits(alignment: Alignment) -> Iterator[Doubt]:
-    """ "Your $60 order qualifies", where the source asks for $75 or more."""
-    sentence, response = alignment.sentence, alignment.response
-    for passage in alignment.passages[:2] if response.asked_values and alignment.is_comparable else ():
-        limits = [value for value in passage.values if _bound(passage, value)]
-        for limit in limits:
-            own = [v for _, v in response.asked_values if v.kind == limit.kind and not v.weak and not v.bound]
-            if len(own) != 1 or limit.kind in CALENDAR or (own[0].is_bare and own[0].noun != limit.noun):
-                continue
-            is_met = (own[0].amount - limit.amount) * (1 if _bound(passage, limit) == "min" else -1) >= 0
-            is_refused = sentence.may_deny != passage.may_deny or sentence.has("shortfalls")
-            wording = alignment.share_in(alignment.words, passage)
-            if is_met != is_refused or wording < 0.4:
-                continue
-            signals: dict[str, float] = {
-                "met": is_met,
-                "wording": wording,
-                "own_said": any(agree(value, own[0]) for value in sentence.values),
-                "limit_said": any(agree(value, limit) for value in sentence.values),
-                "tiers": sum(
-                    v.kind == limit.kind for p in alignment.context.around(passage, 1) for v in p.values
-                )
-                > 1,
-                "conditional": sentence.has("conditions"),
-                "refused_elsewhere": any(
-                    s.may_deny or s.has("shortfalls") for s in response.sentences[:8] if s is not sentence
-                ),
-                "agreed": response.sentences[0].skip("agreeing", 0) > 0,
-                "personal": sentence.has("your"),
-                "source_denies": passage.may_deny,
-            }
-            is_plain = not any(
-                map(signals.get, ("met", "tiers", "conditional", "refused_elsewhere", "source_denies"))
-            )
-            is_certain = (
-                is_plain and wording >= 0.75 and bool(signals["own_said"]) and not signals["limit_said"]
-            )
-            yield Doubt("comparison", *sentence.claimed, is_certain, signals, passage, None, "not_so")
-            return
-
-
-def _bound(passage: Passage, value: Value) -> str:
-    is_from = passage.key(value.first - 1) in passage.language.words("source_links") and not value.other_end
-    return value.bound if value.is_limit else "min" if is_from else ""
-
-
-def wrong_counts(alignment: Alignment) -> Iterator[Doubt]:
-    """ "You have 4 open tickets", where three of the four are open."""
-    for figure in figures_of(alignment):
-        value = figure.value
-        if value.kind == NUMBER and not (value.weak or value.bound or value.other_end or figure.asked):
-            yield from _wrong_count(figure)
-
-
-def _wrong_count(figure: Figure) -> Iterator[Doubt]:
-    sentence, value = figure.sentence, figure.value
-    noun = {
-        term
-        for i in range(value.end, min(value.end + 4, figure.clause.end))
-        for term in figure.alignment.forms(i)
-    }
-    for table in tables_of(figure) if value.kind != PERCENT else ():
-        first = table.records[0].facts[0]
-        if len(table.records) < 2 or noun.isdisjoint(table.nouns):
-            continue
-        if any(
-            spot.value.noun == value.noun
-            or (not getattr(spot.passage, "is_label", 1) and spot.passage.record not in table.records)
-            for spot in figure.matches
-        ):
-            return  # a source gives this count itself
-        groups = groups_of(figure, table)
-        selecting = [table.by_name[term] for term in sorted(noun & table.by_name.keys())]
-        counts = {len(group) for group in selecting or groups}
-        counts |= {len(group) for group in groups[:-1] if selecting and len(group) < min(counts)}
-        counts |= {len(table.records) - count for count in counts if sentence.may_deny}
-        is_a_page = table.is_partial and not selecting and sentence.has("totals")
-        if value.amount not in counts or is_a_page:
-            signals: dict[str, float] = {
-                "selecting": bool(selecting),
-                "page": is_a_page,
-                "more": value.amount > len(table.records),
-                "all": value.amount == len(table.records),
-                "other_words": min(len(figure.alignment.words_of(figure.clause)), 6) / 6,
-                "matched": bool(figure.matches),
-                "lead_in": sentence.keys[-1] == ":",
-                "restricted": sentence.has("restrictions", value.end) or len(sentence.values) > 1,
-            }
-            is_plain = len(figure.words) <= 2 + bool(selecting) + is_a_page and not signals["restricted"]
-            is_whole = (
-                bool(selecting)
-                or is_a_page
-                or (signals["more"] and not table.is_partial)
-                or len(figure.words) == 1
-            )
-            doubt = figure.doubt(is_plain and bool(is_whole), signals)
-            expected = str(len(selecting[0]) if selecting else len(table.records))
-            yield (
-                doubt
-                if table.is_partial or not is_plain
-                else doubt._replace(source=first, expected=expected, message="differs")
-            )
-        return

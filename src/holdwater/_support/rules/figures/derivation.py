@@ -61,7 +61,9 @@ def derive(claim: Value, operands: Sequence[Value], steps: int, shown: int) -> D
 class _Search:
     def __init__(self, claim: Value, target: Reading, operands: Sequence[Value]) -> None:
         self._claim, self._target, self._operands, self._goal = claim, target, operands, abs(target.amount)
-        self._terms = _amounts(operands, target.kind)[:_MOST_TERMS]
+        has_size = claim.numerals and claim.numerals[0] and target.family not in ("money", NUMBER)
+        size = abs(target.amount / claim.numerals[0]) if has_size else 1
+        self._terms = _amounts(operands, target.kind, size)[:_MOST_TERMS]
         self._factors = list(_factors(claim, target, operands))
         # Only a share, or an amount of many digits, is rounded without saying so.
         rounding = min(
@@ -133,8 +135,8 @@ class _Search:
                 yield a.amount / b.amount, i | j
 
 
-def _amounts(operands: Sequence[Value], kind: str) -> list[Term]:
-    """The amounts of one kind. A bare number may be money, and the other way round."""
+def _amounts(operands: Sequence[Value], kind: str, size: float = 1) -> list[Term]:
+    """The amounts of one kind. A bare number may be in a unit of that `size`, and "690k" may be money."""
     found: dict[float, int] = {}
     for number, operand in enumerate(operands):
         own = next((r for r in operand.readings if r.kind == kind), None)
@@ -143,18 +145,19 @@ def _amounts(operands: Sequence[Value], kind: str) -> list[Term]:
         )
         if own or (is_plain and kind not in (*CALENDAR, PERCENT, DURATION)):
             if not (kind == NUMBER and operand.is_year and len(operands) > 4):
-                found.setdefault(abs(own.amount if own else operand.amount), 1 << number)
-        elif kind == NUMBER and operand.numerals and operand.kind == DURATION:  # "3 more" of 5 days
-            found.setdefault(abs(operand.numerals[0]), 1 << number)
+                found.setdefault(abs(own.amount if own else operand.amount * size), 1 << number)
+        elif kind == NUMBER and operand.numerals and operand.readings[0].family in (DURATION, "money"):
+            found.setdefault(abs(operand.numerals[0]), 1 << number)  # "3 more" of 5 days
     return list(found.items())
 
 
 def _factors(claim: Value, target: Reading, operands: Sequence[Value]) -> Iterator[Term]:
     """What an amount may be multiplied by: a count, the seats beyond those included, a share, a period."""
     counts: dict[tuple[str, float], tuple[Value, int]] = {}
+    is_a_price = _is_a_price(claim)
     for number, operand in enumerate(operands):
         is_count = operand.kind not in (*CALENDAR, PERCENT) and not operand.is_year and operand.amount > 0
-        if is_count and operand.numerals and (operand.kind != target.kind or "money" not in target.kind):
+        if is_count and operand.numerals and not (is_a_price and _is_a_price(operand)):
             counts.setdefault((operand.kind, operand.amount), (operand, 1 << number))
     countable = [(o, used) for o, used in counts.values() if o.numerals[0] > 0][:_MOST_FACTORS]
     for operand, used in countable:
@@ -166,7 +169,9 @@ def _factors(claim: Value, target: Reading, operands: Sequence[Value]) -> Iterat
             yield from ((a.amount / b.amount, i | j), (b.amount / a.amount, i | j))
     for share, used in _amounts(operands, PERCENT)[:4] if target.kind != PERCENT else ():
         yield from ((factor, used) for factor in (share / 100, abs(1 - share / 100), 1 + share / 100))
-    periods = {o.per for o in operands if o.per and o.kind == target.kind}
+    periods = {
+        o.per for o in operands if o.per and (o.kind == target.kind or (is_a_price and _is_a_price(o)))
+    }
     for per in sorted(periods):  # $10 a month over a year
         spans = [*_amounts(operands, DURATION)[:3], (claim.per or _YEAR, 0)]
         yield from (
@@ -176,6 +181,10 @@ def _factors(claim: Value, target: Reading, operands: Sequence[Value]) -> Iterat
         yield from ((12, 0), (1 / 12, 0))
     for seconds, used in _amounts(operands, PERIOD)[:2]:  # one tablet every six hours
         yield _DAY / (seconds or _DAY), used
+
+
+def _is_a_price(value: Value) -> bool:
+    return value.readings[0].family == "money" or (value.is_bare and value.readings[0].step >= 1000)
 
 
 def _intervals(target: Reading, operands: Sequence[Value]) -> Iterator[Term]:

@@ -18,7 +18,7 @@ from holdwater._support.rules.figures.spelling import spelled_like
 from holdwater._text.passage import Passage
 from holdwater._text.response import Sentence
 from holdwater._text.values import Value, search_keys
-from holdwater._text.values.model import CALENDAR, CLOCK, DAYS, NUMBER, days_of
+from holdwater._text.values.model import CALENDAR, CLOCK, DATE, DAYS, NUMBER, date_parts, days_of
 
 _BEST = 3
 _MOST_SPOTS = 8
@@ -256,6 +256,8 @@ class Figure:
             return is_absent and (value.kind, value.noun) == (other.kind, other.noun)
         if isinstance(passage, Fact) and not fits_field(value, passage, other):
             return False
+        if not is_absent and value.kind == DATE == other.kind and _may_be_one_day(value, other):
+            return False
         is_same_thing = value.noun == other.noun or min(value.amount, other.amount) >= 1000
         if value.is_bare and other.is_bare and not (is_absent or is_same_thing or passage.is_fact):
             return False
@@ -281,11 +283,10 @@ class Figure:
 
     @lazy
     def words(self) -> list[int]:
-        keys = (
-            i for i in self.sentence.code if self.sentence.kinds[i] == "word" and self.sentence.is_content[i]
-        )
         return [
-            i for i in sorted([*self.alignment.words, *keys]) if not self.value.first <= i < self.value.end
+            i
+            for i in sorted([*self.alignment.words, *self.alignment.keys])
+            if not self.value.first <= i < self.value.end
         ]
 
     def wording(self, spot: Spot) -> float:
@@ -313,6 +314,13 @@ class Figure:
             return doubt
         expected = spelled_like(self.sentence, value, *rival)
         return doubt._replace(source=rival.passage, expected=expected, message="differs")
+
+
+def _may_be_one_day(one: Value, other: Value) -> bool:
+    """As "26 September" and "September 2025" may."""
+    return all(
+        a == b or not (a and b) for a, b in zip(date_parts(one.amount), date_parts(other.amount), strict=True)
+    )
 
 
 def _share_a_number(one: Value, other: Value) -> bool:

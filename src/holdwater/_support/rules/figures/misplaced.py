@@ -5,12 +5,13 @@ from math import log
 
 from holdwater._match.alignment import Alignment
 from holdwater._match.polarity import is_negative
+from holdwater._match.records import mentions
 from holdwater._match.subjects import IN_QUESTION, margins
 from holdwater._match.values import agree, comparable
 from holdwater._sources import Fact
 from holdwater._support.doubts import Doubt
 from holdwater._support.rules.figures.figure import Cell, Figure, Spot, figures_of
-from holdwater._support.rules.figures.operands import is_scaled, working_signals
+from holdwater._support.rules.figures.operands import is_scaled, working, working_signals
 from holdwater._support.rules.figures.qualifiers import takes_other_branch
 from holdwater._text.values.model import CALENDAR, DAYS, ORDINAL
 
@@ -32,7 +33,15 @@ def _placed(alignment: Alignment) -> Iterator[Figure]:
         ):
             continue  # "if you need more than 5 GB, take Pro"
         if value.first in sentence.denied and any(is_negative(spot.passage) for spot in figure.matches):
-            continue  # "not open on Sundays" has the words of "open on weekdays", and says "closed on Sundays"
+            continue  # "not open on Sundays" has the words of "open on weekdays", but means "closed"
+        before = figure.earlier[0] if figure.earlier and figure.earlier[0].sentence is sentence else None
+        if (
+            before
+            and value.first - before.value.end < 3
+            and value.readings != before.value.readings
+            and agree(value, before.value)
+        ):
+            continue  # "300 seconds (5 minutes)"
         yield figure
 
 
@@ -40,7 +49,7 @@ def other_cells(alignment: Alignment) -> Iterator[Doubt]:
     """ "The Petrel has 240 seats", where that is the Skua's figure, or the Petrel's range."""
     for figure in _placed(alignment):
         own = next((cell for cell in figure.cells if figure.is_backed_by(*cell.spot)), None)
-        rival = next((cell for cell in figure.cells if own and _is_named_better(cell, own)), None)
+        rival = next((cell for cell in figure.cells if own and _is_named_better(figure, cell, own)), None)
         if own is None or rival is None or figure.is_backed_by(*rival.spot):
             continue
         if (figure.value.is_year and not rival.spot.value.is_year) or (
@@ -54,8 +63,11 @@ def other_cells(alignment: Alignment) -> Iterator[Doubt]:
         prose = max((figure.wording(spot) for spot in in_prose[:8]), default=0)
         signals = _signals(figure, rival.spot, own.spot) | _of_cells(figure, rival, own)
         signals |= {"in_prose": bool(in_prose), "prose_wording": prose}
+        if signals["compared"] and signals.get("difference") and not signals["two_steps"]:
+            continue  # "four points ahead"
         is_of_row = rival.row > 2 * IN_QUESTION * (len(figure.words) > 2) and own.row <= 0.3 * rival.row
-        is_of_field = signals["field_lead"] >= 0.25 and not signals["only_its_field"]
+        is_alike = signals["apart"] < 0.5 or len(figure.sentence.values) == 1
+        is_of_field = signals["field_lead"] >= 0.25 and not signals["only_its_field"] and is_alike
         is_clear = (is_of_row and signals["same_field"] and rival.row > 0) or (
             is_of_field and signals["same_record"]
         )
@@ -69,23 +81,49 @@ def other_cells(alignment: Alignment) -> Iterator[Doubt]:
         )
 
 
+def blank_cells(alignment: Alignment) -> Iterator[Doubt]:
+    """ "The Suite is $120", where that is the Double's rate and the Suite's cell is empty."""
+    for figure in _placed(alignment):
+        facts = [spot.passage for spot in figure.all_matches]
+        for fact in facts[:1] if all(isinstance(p, Fact) for p in facts) and not figure.asked else ():
+            assert isinstance(fact, Fact)
+            named = mentions(alignment, alignment.context.tables[fact.record.kind])
+            if len(named) != 1 or any(other.record is named[0].record for other in facts) or fact.is_label:
+                continue
+            own = named[0].record.like(fact)
+            is_alone = len(alignment.sentence.values) == 1 and len(figure.words) <= 5
+            if (
+                (own is None or own.is_null)
+                and is_alone
+                and not alignment.sentence.may_deny
+                and not alignment.sentence.has("comparisons")
+            ):
+                yield figure.doubt(True, {})._replace(
+                    source=own or named[0].name, message="blank_field" if own else "unsupported"
+                )
+
+
 def _is_the_name(spot: Spot) -> bool:
     return spot.passage.record is not None and spot.passage is spot.passage.record.facts[0]
 
 
-def _is_named_better(cell: Cell, own: Cell) -> bool:
+def _is_named_better(figure: Figure, cell: Cell, own: Cell) -> bool:
     if cell.spot.passage is own.spot.passage or cell.spot.value == own.spot.value.other_end:
         return False
+    its, theirs = own.spot.value, cell.spot.value
     if (
-        len(own.spot.value.readings) > 1
-        and not own.spot.value.is_year
-        and not comparable(own.spot.value, cell.spot.value)
+        (len(its.readings) > 1 or not its.is_bare)
+        and not its.is_year
+        and not comparable(its, theirs)
+        and not figure.value.is_bare
     ):
         return False  # a unit that fits says more than a word nearby
     is_same_record = cell.spot.passage.record is own.spot.passage.record
-    return cell.naming > own.naming + _LEAST_LEAD and (
-        is_same_record or cell.row > max(0, own.row - _LEAST_LEAD)
+    is_stray = (
+        own.naming < 0.15 and cell.column > 0.5 and cell.spot.passage.origin is not own.spot.passage.origin
     )
+    is_as_likely = cell.row > max(0, own.row - _LEAST_LEAD) or is_stray
+    return cell.naming > own.naming + _LEAST_LEAD and (is_same_record or is_as_likely)
 
 
 def _of_cells(figure: Figure, rival: Cell, own: Cell) -> dict[str, float]:
@@ -107,6 +145,11 @@ def _of_cells(figure: Figure, rival: Cell, own: Cell) -> dict[str, float]:
         "only_its_record": max((weights.get(term, 0) for term in its.labels - theirs.labels), default=0),
         "records": min(log(len(figure.alignment.context.tables[its.record.kind].records)), 3) / 3,
         "fields": min(len(its.record.facts), 30) / 30,
+        "apart": min(
+            abs(log((abs(rival.spot.value.amount) + 0.01) / (abs(own.spot.value.amount) + 0.01))) / 8, 1
+        ),
+        "same_table": theirs.record.kind == its.record.kind,
+        "own_unit": not own.spot.value.is_bare,
         "same_record": theirs.record is its.record,
         "same_field": theirs.field_terms == its.field_terms,
         "own_is_label": its.is_label,
@@ -120,6 +163,8 @@ def misplaced_figures(alignment: Alignment) -> Iterator[Doubt]:
     """ "Express costs $4.99", where the source says that of standard shipping."""
     for figure in _placed(alignment) if alignment.is_comparable else ():
         in_facts = all(spot.passage.is_fact for spot in figure.matches)
+        if in_facts and any(cell.row > 0.5 and figure.is_backed_by(*cell.spot) for cell in figure.cells[:3]):
+            continue
         rivals = [spot for spot in figure.rivals if not (in_facts and spot.passage.is_fact)]
         if rivals and (doubt := _misplaced(figure, rivals)):
             yield doubt
@@ -174,7 +219,7 @@ def _misplaced(figure: Figure, rivals: list[Spot]) -> Doubt | None:
         and against <= 0.2 * by_words
         and (is_short or away <= 0.2 * toward)
     )
-    is_clear &= bool(signals["all_about"] and (is_unused or signals["row"] or signals["swapped"]))
+    is_clear &= bool(signals["all_about"] and (is_unused or signals["swapped"]))
     is_clear |= (
         is_covered and covered == 1 and not figure.words and is_unused
     )  # a bare answer to the question
@@ -255,7 +300,8 @@ def outdated_figures(alignment: Alignment) -> Iterator[Doubt]:
     for figure in figures_of(alignment):
         if figure.matches and alignment.is_outdated(figure.matches[0].passage) and not figure.value.weak:
             rivals = [spot for spot in figure.rivals if not figure.gives_too(spot.value)]
-            if rivals and all(alignment.is_outdated(spot.passage) for spot in figure.all_matches):
+            is_old = rivals and all(alignment.is_outdated(spot.passage) for spot in figure.all_matches)
+            if is_old and not ((found := working(figure)) and found.asked):
                 rival, match = figure.likeliest(rivals), figure.matches[0]
                 shared = len(rival.passage.content & match.passage.content) / len(match.passage.content)
                 signals = {"wording": figure.wording(rival), "shared": shared, "asked": bool(figure.asked)}

@@ -1,21 +1,21 @@
 """What a figure may be worked out from: the user's figures, the response's, and its subjects' facts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, islice
-from math import isclose, log, prod
+from itertools import islice
+from math import isclose, log
 from typing import NamedTuple
 
 from holdwater._match.records import mentions, tables_in
 from holdwater._match.values import agree
-from holdwater._sources import Fact, Record, Source, Table
+from holdwater._sources import Fact, Source
+from holdwater._support.rules.figures.aggregates import aggregates
 from holdwater._support.rules.figures.derivation import Derivation, derive
 from holdwater._support.rules.figures.figure import Figure, Spot
-from holdwater._text.values import Reading, Value
-from holdwater._text.values.model import CALENDAR, DATE, DURATION, NUMBER, PERCENT, as_date
+from holdwater._text.values import Value
+from holdwater._text.values.model import CALENDAR, DURATION, PERCENT
 
 _MOST_SHOWN = 9
 _MOST_FROM_SOURCES = 14
-_MOST_COLUMNS = 8
 _FEW_DOCUMENTS = 3
 _MOST_SEARCHED = 60
 """For so many figures of a response, a derivation is looked for widely. It takes a millisecond or two."""
@@ -70,9 +70,7 @@ def _search(figure: Figure, derived: list[Figure]) -> Working | None:
     value, remembered = figure.value, figure.alignment.remembered
     remembered["searches"] = searches = remembered.get("searches", 0) + 1
     is_wide = searches <= 2 * _MOST_SEARCHED and not figure.sentence.is_crowded
-    totals = (
-        list(_aggregates(figure)) if value.kind not in CALENDAR and not figure.sentence.is_crowded else []
-    )
+    totals = list(aggregates(figure)) if value.kind not in CALENDAR and not figure.sentence.is_crowded else []
     if found_at := next((n for n, total in enumerate(totals, 1) if agree(value, total)), 0):
         return Working(Derivation(0, "aggregate", 0, 3 - log(found_at) - 2 * value.is_small_count))
     asked = _usable([v for _, v in figure.alignment.response.asked_values], value)[:_MOST_SHOWN]
@@ -100,7 +98,7 @@ def _search(figure: Figure, derived: list[Figure]) -> Working | None:
     operands, best = _usable(ranked, value), None
     known = {(v.kind, v.amount) for v in (*asked, *stated)}
     shown = sum(1 << n for n, operand in enumerate(operands) if (operand.kind, operand.amount) in known)
-    for steps in (1, 2) if is_wide else (1,):
+    for steps in (1, 2) if is_wide and not figure.matches else (1,):
         if (best is None or best.surprise < _CONVINCING) and (found := derive(value, operands, steps, shown)):
             found = derive(value, operands[: found.operands.bit_length()], steps, shown) or found
             best = found if best is None or found.surprise > best.surprise else best
@@ -161,87 +159,6 @@ def _of_subjects(figure: Figure) -> Iterator[Spot]:
     yield from spots(whole.passages[:40] if len(whole.documents) <= _FEW_DOCUMENTS else (), 6)
 
 
-def tables_of(figure: Figure) -> list[Table]:
-    """Those that the sentence draws on or, in a small context, any."""
-    alignment = figure.alignment
-    tables = alignment.context.tables
-    near = (tables[p.record.kind] for p in (*alignment.candidates, *alignment.answering) if p.record)
-    return [table for table in dict.fromkeys([*near, *islice(tables.values(), 8)]) if table.records[0].facts][
-        :3
-    ]
-
-
-def groups_of(figure: Figure, table: Table) -> list[Sequence[Record]]:
-    """The sets of records that a total or a count may be of: those that the words name, and all."""
-    weights = figure.subject.weights
-    terms = sorted(weights.keys() & table.by_name.keys(), key=lambda term: (-weights[term], term))[:6]
-    named = [table.by_name[term] for term in terms]
-    both = [[r for r in one if r in other] for one, other in combinations(map(dict.fromkeys, named[:3]), 2)]
-    either = list(dict.fromkeys(r for term in terms if weights[term] > 0.3 for r in table.by_name[term]))
-    parts = list(islice(table.by_parent.values(), 4)) if len(table.by_parent) > 1 else []
-    return [group for group in (*named, *both, either, *parts, table.records) if group]
-
-
-def _aggregates(figure: Figure) -> Iterator[Value]:
-    """Totals, then means and counts, of the columns and rows of the tables that are spoken of."""
-    remembered = figure.alignment.remembered
-    for table in tables_of(figure):
-        for group in reversed(groups_of(figure, table)):
-            key = "totals", id(table), len(group), group[0], group[-1]
-            if key not in remembered:
-                remembered[key] = list(_totals(group) if len(group) > 1 else _of_row(group[0]))
-            yield from remembered[key]
-
-
-def _totals(records: Sequence[Record]) -> Iterator[Value]:
-    columns = []
-    for fact in [f for f in records[0].facts[:40] if _amount(f) and not f.is_label][:_MOST_COLUMNS]:
-        cells = [_amount(record.like(fact)) for record in records if not record.is_total]
-        columns.append(cells)
-    filled = [found for cells in columns if (found := list(filter(None, cells)))]
-    yield from (_like(cells[0], sum(v.amount for v in cells)) for cells in filled)
-    yield from (_like(cells[0], sum(v.amount for v in cells) / len(cells)) for cells in filled)
-    for pair in combinations(
-        [cells for cells in columns[:4] if cells and all(cells)], 2
-    ):  # price times quantity
-        priced = max(filter(None, (pair[0][0], pair[1][0])), key=lambda value: not value.is_bare)
-        yield _like(priced, sum(prod(v.amount for v in both if v) for both in zip(*pair, strict=True)))
-    yield Value(0, 0, (Reading(NUMBER, len(records)),), (len(records),))
-    dates = (as_date(v.amount) for r in records for f in r.labels[:4] for v in f.quantities if v.kind == DATE)
-    if days := sorted(filter(None, dates)):  # "over the five days"
-        for count in ((days[-1] - days[0]).days + 1, (days[-1] - days[0]).days):
-            yield Value(0, 0, (Reading(DURATION, count * 86_400, "day"),), (count,))
-
-
-def _of_row(record: Record) -> Iterator[Value]:
-    values = [
-        v
-        for fact in record.facts[:200]
-        if not fact.is_label
-        for v in fact.quantities
-        if v.kind not in CALENDAR
-    ]
-    if len(values) > 2 and all(value.kind == values[0].kind for value in values):
-        yield from (_like(values[0], sum(v.amount for v in values) / count) for count in (1, len(values)))
-
-
-def _amount(fact: Fact | None) -> Value | None:
-    return next((v for v in fact.quantities if v.kind not in CALENDAR and v.numerals), None) if fact else None
-
-
-def _like(value: Value, amount: float) -> Value:
-    """Another amount in the same units."""
-    scale = amount / value.amount if value.amount else 1
-    readings = tuple(
-        r._replace(amount=r.amount * scale or amount, step=0)
-        for r in value.readings
-        if r.kind not in CALENDAR
-    )
-    return value._replace(
-        readings=readings, numerals=(value.numerals[0] * scale or amount,), bound="", other_end=None
-    )
-
-
 def is_scaled(figure: Figure, source: Value) -> bool:
     """Whether the figure is a multiple of the source's and others are the same, as in a doubled recipe."""
 
@@ -262,8 +179,12 @@ def working_signals(figure: Figure, rival: Value | None) -> dict[str, float]:
     """A real calculation is announced, or starts from figures that the conversation shows."""
     found, sentence, value = working(figure), figure.sentence, figure.value
     is_compared = sentence.has("differences", max(0, value.first - 3), value.end + 3)
+    said = sentence.language.phrases("calculation").find(sentence.keys)
+    copied = figure.alignment.context.terms  # "Plus members" adds nothing up
     cues: dict[str, float] = {
-        "cue": sentence.has("calculation"),
+        "cue": any(
+            not copied.issuperset(sentence.stems[a:b]) or not sentence.capitals[a] for _, a, b in said
+        ),
         "total_cue": sentence.has("totals"),
         "compared": is_compared,
     }

@@ -1,16 +1,13 @@
-"""The right figure with the wrong qualifier: its bound, rate, sign, weekday or section."""
+"""The right figure with the wrong qualifier: its bound, rate, sign or weekday."""
 
 from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
 
-import regex
-
 from holdwater._match.alignment import Alignment
-from holdwater._match.polarity import are_turned, bound_start, denies_other_side, is_negative
-from holdwater._match.subjects import Position, Subject, position_of, surroundings
+from holdwater._match.polarity import are_turned, bound_start, denies_other_side
 from holdwater._match.values import agree
-from holdwater._sources import Fact, Source
+from holdwater._sources import Fact
 from holdwater._support.doubts import Doubt
 from holdwater._support.rules.figures.figure import Figure, figures_of
 from holdwater._text.passage import Passage
@@ -20,7 +17,6 @@ from holdwater._text.values.model import CALENDAR, DATE, DAYS, DURATION, PERIOD,
 
 _RATE_WITHIN = 4
 _MOST_OUTCOMES = 4
-_LONGEST_SECTION = 4000
 
 
 def turned_bounds(alignment: Alignment) -> Iterator[Doubt]:
@@ -76,7 +72,7 @@ class _Rate(NamedTuple):
 
 def other_rates(alignment: Alignment) -> Iterator[Doubt]:
     """ "$10 a week" for "$10 a day", and "per dose" for "in 24 hours"."""
-    return filter(None, (_other_rate(figure) for figure in figures_of(alignment) if figure.matches))
+    return filter(None, map(_other_rate, figures_of(alignment)))
 
 
 def _other_rate(figure: Figure) -> Doubt | None:
@@ -84,11 +80,12 @@ def _other_rate(figure: Figure) -> Doubt | None:
     if value.weak or value.kind in CALENDAR or not alignment.is_comparable:
         return None
     own = _rates(figure.sentence, value)
-    theirs = [_rates(*match) for match in figure.matches] if own else [own]
-    if any(rates.keys() >= own.keys() or own.keys() >= rates.keys() for rates in theirs):
+    matches = figure.matches or [s for s in figure.rivals if s.value.readings == value.readings and own]
+    theirs = [_rates(*match) for match in matches] if own else [own]
+    if not matches or any(rates.keys() >= own.keys() or own.keys() >= rates.keys() for rates in theirs):
         return None
-    passage, other = match = figure.matches[0]
-    if value.per and other.per and value.per != other.per:
+    passage, other = match = matches[0]
+    if figure.matches and value.per and other.per and value.per != other.per:
         return None  # converted, as $120 a year is from $10 a month
     rate, (first, end) = next(item for item in own.items() if item[0] not in theirs[0])
     other_rate, (other_first, other_last) = next(item for item in theirs[0].items() if item[0] not in own)
@@ -96,7 +93,9 @@ def _other_rate(figure: Figure) -> Doubt | None:
         "units": bool(rate.kind and other_rate.kind),
         "same_kind": rate.kind == other_rate.kind != "",
         "synonym": not rate.kind and alignment.aligned_term(first + 1, passage.terms) is not None,
-        "wording": figure.wording(match),
+        "wording": alignment.share_in(
+            [i for i in alignment.words_of(figure.clause) if not first <= i < end], passage
+        ),
     }
     signals["totalled"] = figure.sentence.has("totals") or first - value.end > _RATE_WITHIN
     signals["timed"] = DURATION in (rate.kind, other_rate.kind)
@@ -192,110 +191,3 @@ def wrong_weekdays(alignment: Alignment) -> Iterator[Doubt]:
             head, _, rest = name.partition(" ")
             expected = f"{head} {rest.title()}" if rest else head.title()
             yield Doubt("date", *day.value[:2], True, {}, None, expected, "other_weekday")
-
-
-def other_sections(alignment: Alignment) -> Iterator[Doubt]:
-    """ "Under Article 25, ...", where it is Article 26 that says so."""
-    sentence, headings = alignment.sentence, alignment.sentence.language.section("sections")
-    cited = [
-        i for i, key in enumerate(sentence.keys[:-1]) if key in headings and len(sentence.keys[i + 1]) < 5
-    ]
-    rest = sentence.content.difference(sentence.stems[i + n] for i in cited for n in (0, 1))
-    rest = rest if len(rest) > 3 else rest | alignment.response.asked_names
-    for index in cited:
-        word, number = sentence.keys[index : index + 2]
-        if not (number[0].isdigit() or len(number) == 1) or sentence.keys.count(word) > 1 or not rest:
-            continue
-        places = [
-            (p, clause) for p in alignment.context.search(rest, 6) if not p.is_fact for clause in p.clauses
-        ]
-        shares = [
-            (
-                len(rest & p.content) + len(rest.intersection(p.stems[slice(*clause)])) / 2,
-                p,
-                _section_of(p, clause.end, headings[word]),
-            )
-            for p, clause in places
-        ]
-        share, passage, heading = max(shares, key=lambda item: item[0], default=(0, None, None))
-        is_referred_to = passage is not None and sentence.pairs[index] in passage.pairs
-        own = max((s for s, _, found in shares if found in (None, number)), default=0)
-        if passage and heading and share > own and not is_referred_to:
-            signals: dict[str, float] = {
-                "share": share / len(rest),
-                "own": own / share,
-                "size": min(share, 12) / 12,
-            }
-            is_certain = share >= 0.7 * len(rest) and own <= 0.7 * share
-            yield Doubt("identifier", index + 1, index + 2, is_certain, signals, passage, heading, "differs")
-
-
-def _section_of(passage: Source, end: int, heading: str) -> str | None:
-    """The number in the last such heading before a word of a passage."""
-    stop = min(passage.span.start + passage.bounds[end - 1][0], passage.span.end)
-    found = regex.search(
-        f"(?rim){heading}", passage.origin.text, pos=max(0, stop - _LONGEST_SECTION), endpos=stop
-    )
-    return found[1].lower() if found else None
-
-
-def open_amounts(alignment: Alignment) -> Iterator[Doubt]:
-    """ "Free", "unlimited" or "lifetime", where the source gives a figure."""
-    sentence = alignment.sentence
-    for family, first, end in sentence.language.phrases("open_amounts").find(sentence.keys):
-        if (
-            family == "none"
-            or first in sentence.denied
-            or sentence.key(first - 1) == "-"
-            or not alignment.is_claimed(first)
-        ):
-            continue
-        subject = Subject(
-            alignment, Position((first, end), [v.extent for v in sentence.values if not v.weak])
-        )
-        words = [i for i in alignment.words_of(sentence.clause_at(first)) if not first <= i < end]
-        scores: dict[bool, list[tuple[float, Source, Value | None]]] = {False: [], True: []}
-        for passage in alignment.candidates:
-            bonus = subject.naming_of_record(passage.record) if isinstance(passage, Fact) else 0
-            opens = [
-                (a, b)
-                for own, a, b in passage.language.phrases("open_amounts").find(passage.keys)
-                if own != "none"
-            ]
-            for value in passage.values[:12]:
-                kind = value.readings[0].family
-                is_a_condition = bool(opens) and value.is_limit  # "orders over $50 ship free"
-                is_of_kind = kind == family or (family == "any" and kind != "money")
-                if is_of_kind and not (value.weak or value.kind in CALENDAR or is_a_condition):
-                    around = surroundings(passage, position_of(passage, value)._replace(peers=opens))
-                    scores[not value.amount].append((bonus + sum(subject.scores(around)), passage, value))
-            is_silent = not opens and (
-                is_negative(passage) or (family == "money" and passage.has("included"))
-            )
-            for own in opens or [(len(passage.keys) - 1, len(passage.keys))] * is_silent:
-                around = surroundings(
-                    passage, Position(own, [v.extent for v in passage.values if not v.weak])
-                )
-                scores[True].append((bonus + sum(subject.scores(around)), passage, None))
-        score, passage_of, rival = max(scores[False], key=lambda item: item[0], default=(0, None, None))
-        own_score = max((item[0] for item in scores[True]), default=0)
-        share = alignment.share_in(words, passage_of) if passage_of else 0
-        is_said = any(
-            p is not passage_of and p.has("open_amounts") and alignment.share_in(words, p) >= share
-            for _, p, _ in scores[True]
-        )
-        if passage_of and rival and score > own_score + 0.1 and not is_said:
-            signals: dict[str, float] = {
-                "score": min(score, 2),
-                "own_score": min(own_score, 2),
-                "said_there": bool(scores[True]),
-                "wording": share,
-                "rival_said": any(
-                    agree(v, rival) for s in alignment.response.sentences[:20] for v in s.values
-                ),
-                "limit": rival.is_limit,
-            }
-            is_certain = signals["wording"] == 1 and not any(
-                map(signals.get, ("said_there", "rival_said", "limit"))
-            )
-            yield Doubt("quantity", first, end, is_certain, signals).against(passage_of, *rival.extent)

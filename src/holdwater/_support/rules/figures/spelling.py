@@ -1,6 +1,6 @@
 """A source's value, written as the response writes such a value, so that it is fit to paste."""
 
-from holdwater._sources import Source
+from holdwater._sources import Fact, Source
 from holdwater._text.passage import Passage
 from holdwater._text.values import Value
 from holdwater._text.values.model import CALENDAR, DATE, NUMBER, date_parts
@@ -10,6 +10,15 @@ def spelled_like(sentence: Passage, claim: Value, passage: Source, value: Value)
     """ "$158.00" for a `total` of 158, where the response says "$185.00"."""
     numbers = [i for i in range(claim.first, claim.end) if sentence.kinds[i] == "number"]
     changes = None
+    if isinstance(passage, Fact) and claim.numerals[-1:] == value.numerals[-1:] and not claim.is_bare:
+        label = passage.label  # the number is right and its unit is not
+        for units, first, end in label.language.units.find(label.keys):
+            if (
+                units[0].name == value.readings[0].unit
+                and units[0].kind == claim.kind
+                and numbers[:1] == [claim.first]
+            ):
+                return f"{sentence.spelling(claim.first, claim.first + 1)} {label.spelling(first, end)}"
     if claim.kind == DATE == value.kind and passage.is_fact:
         changes = _date(sentence, claim, value)
     elif claim.kind not in CALENDAR and len(numbers) == 1 and claim.numerals and claim.amount:
@@ -30,21 +39,30 @@ def _amount(
     mark, grouping = (",", ".") if sentence.language.decimal_mark == "," else (".", ",")
     same = next((r for r in value.readings if r.kind == own.kind), None)
     is_like = same is not None and (same.unit == own.unit or passage.is_fact) and value.per in (0, claim.per)
-    if not (is_like or (value.kind == NUMBER and passage.is_fact)) or value.is_year or value.version:
+    if (
+        not (is_like or (NUMBER in (value.kind, own.kind) and passage.is_fact))
+        or value.is_year
+        or value.version
+    ):
         return None
     try:
         written = float(key.replace(grouping, "").replace(mark, "."))
     except ValueError:
         return None
     size = abs(own.amount) / written if written and own.unit != "fahrenheit" else 0
-    amount = abs(same.amount) / size if same and size else abs(value.numerals[0])
-    if (own.amount < 0) != (value.amount < 0):
+    amount = abs(same.amount) / size if same and size else abs(value.numerals[0]) / _scale(claim, written)
+    if (own.amount < 0) != (value.amount < 0) or 0 < amount < 0.01:
         return None
     shown = len(key.partition(mark)[2])
-    needed = next((n for n in range(shown, 5) if abs(round(amount, n) - amount) < 1e-9), max(shown, 2))
+    needed = next((n for n in range(shown, 4) if abs(round(amount, n) - amount) < 1e-9), max(shown, 2))
     digits = f"{amount:,.{2 if needed == 1 and own.family == 'money' and size == 1 else needed}f}"
     digits = digits if grouping in key or written < 1000 else digits.replace(",", "")
     return {index: digits.translate(str.maketrans(",.", grouping + mark))}
+
+
+def _scale(claim: Value, written: float) -> float:
+    """What the "million" of "$2 million" stands for."""
+    return abs(claim.numerals[0]) / written if written and claim.numerals[0] else 1
 
 
 def _date(sentence: Passage, claim: Value, value: Value) -> dict[int, str] | None:

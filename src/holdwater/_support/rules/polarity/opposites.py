@@ -6,7 +6,7 @@ from itertools import compress, count
 
 from holdwater._lang import Language
 from holdwater._match.alignment import Alignment
-from holdwater._sources import Source
+from holdwater._sources import Fact, Source
 from holdwater._support.doubts import Doubt
 from holdwater._support.rules.polarity.pairing import Pairing, neighbours, positions
 from holdwater._text.clauses import Clause
@@ -66,6 +66,12 @@ def opposed_words(
     for index, terms in opposites.items():
         if (present := terms & passage.terms) and passage.terms.isdisjoint(alignment.terms_at(index)[:-1]):
             places = [j for term in sorted(present) for j in positions(passage, term)]
+            if (
+                isinstance(passage, Fact)
+                and passage.quantities
+                and alignment.sentence.skip("extremes", index)
+            ):
+                continue  # the "oldest" of an `age`
             opposed[index] = max(places, key=lambda j: neighbours(alignment.sentence, index, passage, j))
     return opposed
 
