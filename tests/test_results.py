@@ -31,6 +31,8 @@ def test_a_finding_points_at_the_value_and_at_its_evidence():
             "related": None,
             "given": None,
             "expected": "30 days",
+            "kind": "quantity",
+            "rule": "absent_figure",
         }
     ]
     assert [sentence.verdict for sentence in result.sentences] == ["unchecked", "contradicted"]

@@ -34,7 +34,9 @@ _LINE = lazy_pattern(
 _TABLE_RULE = lazy_pattern(r"[ \t|:]*+-[- \t|:]*+\r?")
 _ALL_BOLD = lazy_pattern(r"(\*\*|__)[^*_.!?]{1,100}\1")
 _LABELLED = lazy_pattern(r"\p{Lu}[\w'-]{0,30}+(?: [\w'-]{1,30}+){0,2}:(?:\s|$)")
-_SECTION_LABEL = lazy_pattern(r"\p{Lu}\p{Ll}++(?: (?:\p{Lu}\p{Ll}++|&|\p{Ll}{2,3}+(?= ))){0,4}")
+_SECTION_LABEL = lazy_pattern(
+    r"\p{Lu}[\p{Ll}\p{M}]++(?: (?:\p{Lu}[\p{Ll}\p{M}]++|&|(?:\p{Ll}\p{M}*+){2,3}+(?= ))){0,4}"
+)
 _WORD = lazy_pattern(r"\w+")
 _NARROWEST = 48
 _PROSE = lazy_pattern(r"(?:\s*+(?:[-*•] |\d{1,2}\. )?\p{Lu}(?=(?:\S++ ){3})[^\n=;{}<>_\\|]*+(?<=[.!?:]))++")

@@ -49,7 +49,8 @@ def absent_figures(alignment: Alignment) -> Iterator[Doubt]:
             signals = _of_figure(figure) | _of_slot(figure, slot)
             signals |= working_signals(figure, slot.rival and slot.rival.value)
             is_a_total = signals.get("convincing") and signals["total_cue"] and not signals["two_steps"]
-            if signals.get("other_scale") or not is_a_total:
+            is_a_multiple = signals.get("ratio") and figure.sentence.skip("times", figure.value.end)
+            if signals.get("other_scale") or not (is_a_total or (is_a_multiple and not signals["two_steps"])):
                 is_certain = _replaces_verbatim(figure, slot, signals) or _is_inexplicable(figure, signals)
                 is_only_choice = not alignment.is_comparable and len(figure.rivals) == 1
                 is_worked_out = signals["total_cue"] and not slot.is_clear

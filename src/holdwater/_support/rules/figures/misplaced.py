@@ -52,9 +52,8 @@ def other_cells(alignment: Alignment) -> Iterator[Doubt]:
         rival = next((cell for cell in figure.cells if own and _is_named_better(figure, cell, own)), None)
         if own is None or rival is None or figure.is_backed_by(*rival.spot):
             continue
-        if (figure.value.is_year and not rival.spot.value.is_year) or (
-            _is_the_name(own.spot) and own.row > 0
-        ):
+        is_a_year = figure.value.is_year and not rival.spot.value.is_year and rival.column != own.column
+        if is_a_year or (_is_the_name(own.spot) and own.row > 0):
             continue
         in_prose = [spot for spot in figure.all_matches if not spot.passage.is_fact]
         for spot in figure.all_matches:  # the value may also stand in a field's name, or in another table
@@ -63,7 +62,11 @@ def other_cells(alignment: Alignment) -> Iterator[Doubt]:
         prose = max((figure.wording(spot) for spot in in_prose[:8]), default=0)
         signals = _signals(figure, rival.spot, own.spot) | _of_cells(figure, rival, own)
         signals |= {"in_prose": bool(in_prose), "prose_wording": prose}
-        if signals["compared"] and signals.get("difference") and not signals["two_steps"]:
+        if (
+            signals["compared"]
+            and signals.get("derived")
+            and (signals.get("difference") or signals["small_count"])
+        ):
             continue  # "four points ahead"
         is_of_row = rival.row > 2 * IN_QUESTION * (len(figure.words) > 2) and own.row <= 0.3 * rival.row
         is_alike = signals["apart"] < 0.5 or len(figure.sentence.values) == 1

@@ -84,7 +84,7 @@ def _other_rate(figure: Figure) -> Doubt | None:
     theirs = [_rates(*match) for match in matches] if own else [own]
     if not matches or any(rates.keys() >= own.keys() or own.keys() >= rates.keys() for rates in theirs):
         return None
-    passage, other = match = matches[0]
+    passage, other = matches[0]
     if figure.matches and value.per and other.per and value.per != other.per:
         return None  # converted, as $120 a year is from $10 a month
     rate, (first, end) = next(item for item in own.items() if item[0] not in theirs[0])

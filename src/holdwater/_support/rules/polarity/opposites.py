@@ -6,6 +6,7 @@ from itertools import compress, count
 
 from holdwater._lang import Language
 from holdwater._match.alignment import Alignment
+from holdwater._match.polarity import bound_start
 from holdwater._sources import Fact, Source
 from holdwater._support.doubts import Doubt
 from holdwater._support.rules.polarity.pairing import Pairing, neighbours, positions
@@ -62,8 +63,11 @@ def opposed_words(
     alignment: Alignment, opposites: dict[int, frozenset[str]], passage: Source
 ) -> dict[int, int]:
     """From each word whose opposite the passage holds, to that opposite."""
-    opposed = {}
+    opposed, sentence = {}, alignment.sentence
+    in_bounds = {i for v in sentence.values if v.is_limit for i in range(bound_start(sentence, v), v.first)}
     for index, terms in opposites.items():
+        if index in in_bounds and alignment.shares_a_value(sentence.clause_at(index), passage):
+            continue  # the rule on bounds knows which figure the word belongs to
         if (present := terms & passage.terms) and passage.terms.isdisjoint(alignment.terms_at(index)[:-1]):
             places = [j for term in sorted(present) for j in positions(passage, term)]
             if (
