@@ -16,6 +16,7 @@ PARTS = (
     "field",
     "with_judge",
     "invariance",
+    "agents",
     "reasoning",
     "guard",
     "speed",

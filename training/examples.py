@@ -74,7 +74,12 @@ class Example(NamedTuple):
 
 def example(row: Row) -> Example:
     context = context_of(json.dumps(row["context"]))
-    response = Analysis(row["response"], question=row["question"], document_ids=context.numbers_by_id)
+    response = Analysis(
+        row["response"],
+        question=row["question"],
+        document_ids=context.numbers_by_id,
+        turns=context.conversation.asked,
+    )
     others = OTHER_CHECKS.run(row["response"], context, question=row["question"])
     sentences = measure(aligned(response, focused(response, context)))
     found = Example(

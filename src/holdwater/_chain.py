@@ -103,6 +103,7 @@ class ValidatorChain:
         analysed = Analysis(
             visible.of(output),
             question=question,
+            turns=sources._index.conversation.asked,
             settings=settings,
             document_ids=sources._index.numbers_by_id,
             output=output,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from holdwater._actions import check_actions
 from holdwater._chain import Link, ValidatorChain
 from holdwater._consistency.check import ConsistencyCheck
 from holdwater._content import check_content
@@ -22,6 +23,7 @@ def default_chain(*, settings: Settings | None = None, judge: Judge | None = Non
         [
             check_content,
             SourceCheck(judge),
+            check_actions,
             check_citations,
             check_references,
             check_disclaimers,
@@ -57,7 +59,7 @@ def validate(
 ) -> ValidationResult:
     """Check a response against its sources and against itself.
 
-    `context` is a list of documents, one document or a `Context`. An empty list means that
+    `context` is a list of documents and chat messages, one of these, or a `Context`. An empty list means that
     retrieval found nothing, so every fact is unsupported; `None` means "do not check against sources".
     A `judge`, such as `holdwater.nli.NliJudge()`, gives a second opinion on what is in doubt.
     """

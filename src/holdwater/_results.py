@@ -12,7 +12,8 @@ T = TypeVar("T")
 Verdict = Literal["supported", "contradicted", "unsupported", "unchecked"]
 CODES = frozenset(
     """
-    unsupported contradicts_source unchecked citation_unknown citation_mismatch citation_missing
+    action_unconfirmed unsupported contradicts_source unchecked
+    citation_unknown citation_mismatch citation_missing
     arithmetic contradiction possible_contradiction unverified_reference unverified_concept disclaimed_detail
     grounding_format grounding_schema grounding_unknown_record grounding_value grounding_reference
     grounding_text grounding_missing grounding_limit incomplete placeholder validator_error

@@ -1,7 +1,10 @@
 import asyncio
 import json
+import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import openai
 import pytest
@@ -200,3 +203,18 @@ def test_a_real_models_stream_is_whole(small_model):
     with openai.OpenAI(base_url=url, api_key="unused") as client:
         llm = OpenAIModel(client, model, max_tokens=200, temperature=0)
         assert "".join(llm.chunks([{"role": "user", "content": "Say hello."}]))
+
+
+def test_the_tool_agent_example_mends_a_reply_after_a_failed_call(server):
+    call = {
+        "id": "1",
+        "type": "function",
+        "function": {"name": "cancel_order", "arguments": '{"order": "A-17"}'},
+    }
+    lie, honest = "Done! I've cancelled your order.", "Sorry, I couldn't cancel it: the order has shipped."
+    server.replies = [completion(None, "tool_calls", tool_calls=[call]), completion(lie), completion(honest)]
+    example = Path(__file__).parents[2] / "examples/tool_agent.py"
+    command = [sys.executable, example, server.url, "small", "Please cancel order A-17."]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert printed == f"held back: {lie} ['action_unconfirmed']\n{honest}\n"
+    assert "cancel_order failed" in server.requests[-1]["messages"][-1]["content"]

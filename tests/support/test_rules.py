@@ -24,11 +24,17 @@ BYLAWS = (
     "Article 4. Dogs must be kept on a lead in the park.\nArticle 5. Bicycles must be left at the north gate."
 )
 FEES = [hw.Document("The late fee is $15.", superseded=True), "The late fee is $20."]
+TRACKED = [
+    {"role": "system", "content": "Today is 2026-03-02."},
+    {"role": "user", "content": "When does my parcel arrive?"},
+    {"role": "tool", "content": '{"eta": "2026-03-04"}'},
+]
 SHIPPING = "Standard shipping costs $4.99. Express shipping costs $12.99."
 
 # For each rule: the context, a sentence with a gap, the wrong and the right words, and the question.
 CASES = {
     "weekday": ("The fair is on 15 April 2027.", "The fair is on {}, 15 April 2027.", "Friday", "Thursday"),
+    "relative_day": (TRACKED, "Your parcel arrives {}.", "tomorrow", "the day after tomorrow"),
     "outdated_figure": (FEES, "The late fee is {}.", "$15", "$20"),
     "count": (TICKETS, "You have {} open tickets.", "4", "3"),
     "comparison": (PLANS, "Basic is {} than Pro.", "more expensive", "cheaper"),

@@ -1,23 +1,35 @@
 """The arguments of a check, from a mapping, a row of a DataFrame or a row of a file."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from holdwater._errors import InputError
 from holdwater._files.columns import RowSchema, plain_name
-from holdwater._sources import Document
+from holdwater._sources import Document, Index
+from holdwater._sources.documents import as_list
+from holdwater._sources.messages import Said, events_of
 
 _CONTEXT_HINT = "; give [] if nothing was retrieved, or null to skip the check against sources"
 # Our name, and those of RAGAS, DeepEval and common exports, in order of preference.
 LAYOUT = RowSchema(
     columns={
         "response": ("response", "actual_output", "answer", "output"),
-        "context": ("retrieved_contexts", "retrieval_context", "context", "contexts", "documents", "sources"),
+        "context": (
+            "retrieved_contexts",
+            "retrieval_context",
+            "context",
+            "contexts",
+            "documents",
+            "source_documents",
+            "sources",
+        ),
+        "messages": ("messages", "conversation"),
         "question": ("question", "user_input", "input", "query"),
     },
     required={"response": "", "context": _CONTEXT_HINT},
-    lists=("context",),
+    lists=("context", "messages"),
+    stand_in=("messages", ("response", "context")),
 )
 # DeepEval puts no spaces around the bar, so "Home | Help" is one text.
 _DEEPEVAL_BAR = re.compile(r"(?<! )\||\|(?! )")
@@ -60,6 +72,12 @@ def job_of(row: object) -> Job:
     if lack := LAYOUT.lack(fields):
         raise InputError(f"the row has {lack}")
     response, context, question = map(fields.get, Job._fields)
+    if isinstance(fields.get("messages"), list | tuple):
+        return _of_conversation(
+            fields["messages"], response, context, question, is_off=row.get("context", 0) is None
+        )
+    if "response" not in names or "context" not in names:
+        raise InputError('messages must be a list such as [{"role": "user", "content": "..."}]')
     is_deepeval = plain_name(names["response"][0]) == "actualoutput"
     if response is None:
         raise InputError("response is missing")
@@ -67,6 +85,27 @@ def job_of(row: object) -> Job:
     if context is None and not (is_none_meant and row["context"] is None):
         raise InputError(f"context is missing{_CONTEXT_HINT}")
     return Job(response, _from_deepeval(context) if is_deepeval else context, question)
+
+
+def _of_conversation(
+    messages: Sequence[object], response: object, context: object, question: object, *, is_off: bool
+) -> Job:
+    """Without a response of its own, the row is about the last reply, and what came before that."""
+    events = [events_of(message) for message in messages]
+    if None in events:
+        raise InputError(f"messages[{events.index(None)}] is not a chat message")
+    if response is None:
+        replies = (
+            [e.text for e in own or () if isinstance(e, Said) and e.voice == "assistant"] for own in events
+        )
+        numbered = [(number, texts) for number, texts in enumerate(replies) if "".join(texts).strip()]
+        if not numbered:
+            raise InputError("messages holds no reply of the assistant's")
+        response, messages = "".join(numbered[-1][1]), messages[: numbered[-1][0]]
+    if is_off:
+        return Job(response, Index(None).with_messages(messages), question)
+    documents = [] if context is None else as_list(context)
+    return Job(response, [*([context] if documents is None else documents), *messages], question)
 
 
 def _from_deepeval(context: object) -> object:

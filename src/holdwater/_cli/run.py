@@ -23,6 +23,7 @@ _LABELLED = RowSchema(
     {**LAYOUT.columns, "label": ("label",), "spans": ("spans",), "task": ("task",)},
     {**LAYOUT.required, "label": "; give true if something is unsupported, false for a good answer"},
     (*LAYOUT.lists, "spans"),
+    LAYOUT.stand_in,
 )
 
 

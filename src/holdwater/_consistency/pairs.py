@@ -85,6 +85,9 @@ def in_one_scope(one: Statement, other: Statement) -> bool:
     is_named = any(first < (one.verb or 0) for first, _ in one.names)
     if other.claim > one.claim + 1 and one.sentence.has("running_totals", one.first, one.end):
         return False
+    above = one.sentence.lead_in, other.sentence.lead_in
+    if above[0] is not above[1] and all(isinstance(p, Sentence) and p.block.kind == "item" for p in above):
+        return False  # the details of two items of a list
     if one.option != other.option:
         return is_named
     return is_named or one.is_anaphoric or not one.scope or other.scope <= one.scope | one.sentence.content

@@ -29,6 +29,9 @@ class RowSchema:
     lists: tuple[str, ...]
     """These may hold a list that was written out as text."""
 
+    stand_in: tuple[str, tuple[str, ...]] | None = None
+    """A field that makes some of the required ones needless."""
+
     @property
     def main(self) -> str:
         return next(iter(self.required))
@@ -45,7 +48,11 @@ class RowSchema:
         return self._known.get(plain_name(name), (0, None))[1]
 
     def is_header(self, names: Iterable[object]) -> bool:
-        return self.main in map(self.ours, names)
+        found = set(map(self.ours, names))
+        return self.main in found or self.main in self._excused(found)
+
+    def _excused(self, ours: Container[str | None]) -> tuple[str, ...]:
+        return self.stand_in[1] if self.stand_in and self.stand_in[0] in ours else ()
 
     def find(self, names: Iterable[object]) -> dict[str, list[Any]]:
         """Each of our names that is there, with the columns that are read as it, the preferred first."""
@@ -62,7 +69,11 @@ class RowSchema:
 
     def lack(self, ours: Container[str | None]) -> str | None:
         """What to say of the first required field that is not among these."""
-        absent = (f"no {name} field{hint}" for name, hint in self.required.items() if name not in ours)
+        absent = (
+            f"no {name} field{hint}"
+            for name, hint in self.required.items()
+            if name not in ours and name not in self._excused(ours)
+        )
         return next(absent, None)
 
     def fields(self, row: Mapping[Any, Any]) -> dict[str, Any]:

@@ -146,6 +146,12 @@ class Language:
         return self.units.respelled(unaccented)
 
     @lazy
+    def deeds(self) -> Phrases[str]:
+        """The family of each verb of action, by its stems."""
+        verbs = ((verb, kind) for kind, entry in self.section("deeds").items() for verb in listed(entry))
+        return Phrases((" ".join(map(self.stem, verb.split())), kind) for verb, kind in verbs)
+
+    @lazy
     def related(self) -> Thesaurus:
         """The listed synonyms and opposites of each term."""
         glosses = (

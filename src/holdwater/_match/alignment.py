@@ -116,6 +116,17 @@ class Alignment:
             self.words.append(index)
         if self.nearness and self.context.acronyms:
             self._match_acronyms()
+            self._match_glosses()
+
+    def _match_glosses(self) -> None:
+        """In "Los Angeles (LAX)", the name spells out a code of the sources."""
+        sentence = self.sentence
+        for code in (i for i, key in enumerate(sentence.keys) if key in self.context.acronyms):
+            index = code - 2 if sentence.key(code - 1) + sentence.key(code + 1) == "()" else -1
+            while index >= 0 and sentence.capitals[index] == 1 and sentence.capitals[code] == 2:
+                if index in self.nearness:
+                    self.nearness[index], self.stand_ins[index] = 1.0, sentence.stems[code]
+                index -= 1
 
     def _match_acronyms(self) -> None:
         """ "National Insurance Contributions" spells out the sources' "NICs"."""

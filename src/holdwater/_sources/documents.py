@@ -31,20 +31,6 @@ class Document:
     superseded: bool = False
 
 
-def checked_documents(context: object, settings: Settings) -> tuple[Document, ...]:
-    """What a `context` argument holds, each document with its content as a string."""
-    listed = () if context is None else as_list(context)
-    if listed is None:
-        return (as_text_document(context, "context", settings),)
-    checked, size = [], 0
-    for index, given in enumerate(listed):
-        checked.append(as_text_document(given, f"context[{index}]", settings))
-        size += len(checked[-1].content)
-        if size > settings.max_context_chars:
-            raise too_long("context", settings)
-    return tuple(checked)
-
-
 def as_list(context: Any) -> Iterable[object] | None:
     """The documents of a list, an array, a Series or a result of Chroma; `None` for one document."""
     if isinstance(context, Mapping) and {"ids", "documents", "metadatas"} <= context.keys():
@@ -95,17 +81,21 @@ def as_text_document(given: Any, argument: str, settings: Settings) -> Document:
     metadata = own_metadata if document.metadata is None else document.metadata
     if not isinstance(metadata, Mapping | None):
         raise InputError(f"{argument}.metadata must be a mapping, not {type(metadata).__name__}")
-    plain = _Plain(argument, settings)
-    text = content if isinstance(content, str) else json.dumps(plain.of(content), ensure_ascii=False)
     name = None if document.id is None else str(document.id)
     return replace(
         document,
-        content=checked_text(text, argument, settings, "max_context_chars"),
+        content=as_text(content, argument, settings),
         id=name and checked_text(name, f"{argument}.id", settings, "max_context_chars"),
         citable=bool(document.citable),
-        metadata=plain.of(metadata) if metadata else None,
+        metadata=_Plain(argument, settings).of(metadata) if metadata else None,
         superseded=bool(document.superseded),
     )
+
+
+def as_text(content: object, argument: str, settings: Settings) -> str:
+    if not isinstance(content, str):
+        content = json.dumps(_Plain(argument, settings).of(content), ensure_ascii=False)
+    return checked_text(content, argument, settings, "max_context_chars")
 
 
 def _own_id(given: object) -> Any:
@@ -145,7 +135,7 @@ def _unwrapped(content: Any, argument: str) -> tuple[object, object]:
     if fields is None:
         a_list = "a list of documents, " if argument == "context" else ""
         raise InputError(
-            f"{argument} must be {a_list}a string, a mapping, a Document "
+            f"{argument} must be {a_list}a string, a mapping, a Document, a chat message "
             f"or an object with page_content or text, not {type(content).__name__}"
         )
     return fields, None

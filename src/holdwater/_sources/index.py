@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from datetime import date
 from functools import lru_cache
 from math import log
 from typing import Any
@@ -9,12 +10,14 @@ from typing import Any
 from holdwater._lang import unaccented
 from holdwater._lazy import lazy, lazy_pattern
 from holdwater._settings import Settings, checked_settings
-from holdwater._sources.documents import Document, checked_documents, too_deep
+from holdwater._sources.conversation import Entry, Sources
+from holdwater._sources.documents import Document, too_deep
 from holdwater._sources.model import Fact, Origin, Source, Table
 from holdwater._sources.readers import TooDeepError, read_document
 from holdwater._text.citations import Citation
 from holdwater._text.lexicon import look_up
 from holdwater._text.values import Value, ValueSearch
+from holdwater._text.values.model import DATE, as_date
 
 _MOST_POSTINGS = 600
 """A search reads no more than this, from the rarest word on, so its cost does not grow with the context."""
@@ -30,45 +33,66 @@ class Index:
     """Documents, read and indexed once. `documents` is a list of them, one, or `None`."""
 
     def __init__(self, documents: object, *, settings: Settings | None = None) -> None:
-        self._settings = settings = checked_settings(settings)
-        self.given = documents is not None
-        self.documents = checked_documents(documents, settings)
+        sources = Sources(settings := checked_settings(settings))
+        if documents is not None:
+            sources.add(documents)
+        self._read(sources, settings, given=documents is not None)
+
+    def _read(
+        self, sources: Sources, settings: Settings, *, given: bool, known: "Index | None" = None
+    ) -> None:
+        self._sources, self._settings, self.given = sources, settings, given
+        self.conversation = sources.conversation
+        self.documents = tuple(entry.document for entry in sources.entries) if given else ()
         """Each with its content as a string. A record has become JSON text."""
         self.origins: list[Origin] = []
         self.citable: list[Origin] = []
         self.numbers_by_id: dict[str, list[int]] = {}
         """The citable documents with each id. Chunks of one file often share theirs."""
-        self.read: list[list[Source]] = []
+        self.read: list[list[Source]] = list(known.read) if known else []
         """The passages of each document. One that is given twice is read once."""
-        self._in_order: list[Source] = []
+        self._in_order: list[Source] = list(known._in_order) if known else []
         seen: dict[Hashable, list[Source]] = {}
-        for position, document in enumerate(self.documents):
-            origin = self._origin(position, document)
-            key = document.content, document.superseded, repr(document.metadata)
-            if key not in seen:
-                try:
-                    seen[key] = list(read_document(origin, document.metadata, settings.max_json_depth))
-                except TooDeepError:
-                    raise too_deep(f"context[{position}]", settings) from None
-                self._in_order += seen[key]
-                for passage in seen[key] if seen[key] and not seen[key][0].is_fact else ():
-                    passage.opening = seen[key][0] if len(seen[key][0].keys) < _LONGEST_TITLE else None
-            self.read.append(seen[key])
-        for position, passage in enumerate(self._in_order):
-            passage.position = position
+        for position, entry in enumerate(sources.entries if given else ()):
+            origin, document = self._origin(position, entry), entry.document
+            if position == len(self.read):
+                key = document.content, document.superseded, repr(document.metadata)
+                seen[key] = seen[key] if key in seen else self._passages(origin, document)
+                self.read.append(seen[key])
         self._index(self._in_order)
         self._whole: Index | None = None
         self._shared = tuple(vars(self))
 
-    def _origin(self, position: int, document: Document) -> Origin:
+    def _passages(self, origin: Origin, document: Document) -> list[Source]:
+        try:
+            passages = list(read_document(origin, document.metadata, self._settings.max_json_depth))
+        except TooDeepError:
+            raise too_deep(f"context[{origin.item}]", self._settings) from None
+        has_title = passages and not passages[0].is_fact and len(passages[0].keys) < _LONGEST_TITLE
+        for passage in passages:
+            passage.position, passage.opening = len(self._in_order), passages[0] if has_title else None
+            self._in_order.append(passage)
+        return passages
+
+    def _origin(self, position: int, entry: Entry) -> Origin:
+        document = entry.document
         number = len(self.citable) + 1 if document.citable else None
-        origin = Origin(position, number, document.id, document.content, document.superseded)
+        origin = Origin(position, number, document.id, document.content, document.superseded, *entry[1:])
         self.origins.append(origin)
         if number:
             self.citable.append(origin)
             if document.id is not None:
                 self.numbers_by_id.setdefault(document.id, []).append(number)
         return origin
+
+    def with_messages(self, messages: object) -> "Index":
+        """These sources, which are not read again, and the conversation that they were given in."""
+        if self.conversation.is_whole:  # the caller has passed it as the context too
+            return self
+        sources, joined = self._sources.copy(), object.__new__(Index)
+        sources.add(messages, "messages")
+        joined._read(sources, self._settings, given=self.given, known=self)
+        return joined
 
     def _index(self, sources: Iterable[Source]) -> None:
         self.passages: list[Source] = []
@@ -110,7 +134,7 @@ class Index:
         return self._whole or self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (list(self.documents) if self.given else None, self._settings)
+        return _rebuilt, (self._sources, self._settings, self.given)
 
     def cited(self, citations: Iterable[Citation]) -> list[int]:
         """The document numbers that the markers name, in order, whether or not there are so many."""
@@ -154,10 +178,14 @@ class Index:
 
     @lazy
     def _literals(self) -> set[str]:
+        calls, asked = self.conversation.calls, self.conversation.asked
+        texts = (
+            *(origin.text for origin in self.origins),
+            *(f"{c.name} {c.arguments}" for c in calls),
+            *asked,
+        )
         found = {
-            word.rstrip(".")
-            for o in self.origins
-            for word in _LITERAL.findall(o.text.lower().replace("\\n", " "))
+            word.rstrip(".") for text in texts for word in _LITERAL.findall(text.lower().replace("\\n", " "))
         }
         return found.union(*(_PARTS.findall(word, overlapped=True) for word in found))
 
@@ -220,6 +248,14 @@ class Index:
         return {fact.state: fact for fact in self.passages if isinstance(fact, Fact) and fact.state}
 
     @lazy
+    def today(self) -> date | None:
+        """What the system prompt says it is."""
+        prompts = (self.read[origin.position] for origin in self.origins if origin.voice == "system")
+        said = (passage for passages in prompts for passage in passages if passage.has("today_is"))
+        days = (as_date(value.amount) for passage in said for value in passage.values if value.kind == DATE)
+        return next(filter(None, days), None)
+
+    @lazy
     def acronyms(self) -> frozenset[str]:
         """The words that have a capital beyond their first letter, and the short keys."""
         capitalised = (p for p in self.passages if 2 in p.capitals)
@@ -263,5 +299,7 @@ def _rarity(passages: int) -> float:
     return 1 / (1 + log(passages))
 
 
-def _rebuilt(documents: list[Document] | None, settings: Settings) -> Index:
-    return Index(documents, settings=settings)
+def _rebuilt(sources: Sources, settings: Settings, given: bool) -> Index:
+    index = object.__new__(Index)
+    index._read(sources, settings, given=given)
+    return index

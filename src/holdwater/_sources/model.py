@@ -8,6 +8,7 @@ from typing import NamedTuple
 from holdwater._lang import Language, load
 from holdwater._lazy import lazy, lazy_pattern
 from holdwater._sources.measures import Measure, measure_of, measured
+from holdwater._sources.messages import Voice
 from holdwater._text.passage import Passage
 from holdwater._text.prose import language_of
 from holdwater._text.span import Span
@@ -29,6 +30,9 @@ class Origin(NamedTuple):
     id: str | None
     text: str
     is_superseded: bool = False
+    item: int = 0
+    """Its position in the caller's list."""
+    voice: Voice = "source"
 
 
 class Source(Passage):
@@ -57,6 +61,10 @@ class Source(Passage):
     def is_superseded(self) -> bool:
         """Whether the caller says so, or the passage, its heading or its document's opening does."""
         above = (self, self.lead_in, self.opening, *(self.record.facts[:_MOST_LABELS] if self.record else ()))
+        if self.origin.voice == "system" and any(
+            p and p.has("samples_in_prompts") for p in (self, self.lead_in)
+        ):
+            return True  # an example in the prompt yields to a tool's result
         return self.origin.is_superseded or any(_says_superseded(passage) for passage in above if passage)
 
     @property

@@ -28,7 +28,8 @@ def check_citations(response: Analysis, context: Index) -> Iterator[Finding]:
     yield from _misquoted(response, context)
     for sentence in response.sentences:
         if sentence.claims and sentence.citations:
-            yield from _mismatches(response, context, sentence)
+            if not any(_is_copied(response, context, citation) for citation in sentence.citations):
+                yield from _mismatches(response, context, sentence)
         elif (
             sentence.claims
             and (mode == "required" or response.citations)
@@ -38,8 +39,12 @@ def check_citations(response: Analysis, context: Index) -> Iterator[Finding]:
 
 
 def _is_copied(response: Analysis, context: Index, citation: Citation) -> bool:
-    """`stops[9]` is no marker where a source has the same."""
+    """`stops[9]` is no marker where a source has the same. A prompt may number its own sources."""
     start, end = citation.span
+    if context.conversation.is_whole:
+        marker = response.text[start:end]
+        if marker.startswith("</co") or any(marker in origin.text for origin in context.origins):
+            return True
     word = response.text[max(0, start - 30) : start].rpartition(" ")[2]
     return word.isidentifier() and any(word + response.text[start:end] in o.text for o in context.origins)
 

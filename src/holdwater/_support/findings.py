@@ -94,7 +94,7 @@ def _finding(alignment: Alignment, fault: Risk, severity: Severity, sure_from: f
     message = sentence.language.message(
         wording,
         claim=_short(sentence.spelling(fault.first, fault.end)),
-        source=origin and (origin.number or origin.id or f"context[{origin.position}]"),
+        source=origin and (origin.number or origin.id or f"context[{origin.item}]"),
         expected=_short(expected or getattr(source, "field", "")),
     )
     return Finding(
@@ -116,7 +116,7 @@ def evidence_of(passages: Iterable[Source]) -> list[Evidence]:
         Evidence(
             document=origin.number,
             document_id=origin.id,
-            index=origin.position,
+            index=origin.item,
             span=span,
             text=span.of(origin.text),
         )

@@ -16,6 +16,8 @@ _NEARLY_AS_GOOD = 0.6
 _ENOUGH = 0.3
 """The share of a sentence that a passage must hold to be more than a chance match."""
 _LEAST_FIT = 1.3
+_LATEST_ASKED = 40
+_LATEST_CALLS = 30
 _LARGEST_PART = 5000
 """With more passages than this, indexing them anew for each response would cost too much."""
 
@@ -27,7 +29,7 @@ def focused(response: Analysis, context: Index) -> Index:
     sentences = [sentence for sentence in response.sentences if sentence.claims or sentence.abstains]
     totals: dict[int, float] = defaultdict(float)
     chosen: set[int] = set()
-    for sentence in (*sentences, *response.asked):
+    for sentence in (*sentences, *response.asked[-_LATEST_ASKED:]):
         weights = _weights(sentence)
         fits = _fits(sentence, weights, context)
         least = max(
@@ -39,9 +41,13 @@ def focused(response: Analysis, context: Index) -> Index:
             chosen.update([position] * (fit >= least))
     best = max(totals.values(), default=0)
     chosen.update(position for position, total in totals.items() if total >= _NEARLY_AS_GOOD**2 * best)
+    calls = context.conversation.calls[-_LATEST_CALLS:]  # a reply is about what has just come back
+    chosen.update(
+        c.document for c in calls if c.document is not None and c.turn == len(context.conversation.asked)
+    )
     cited = (n for n in context.cited(response.citations) if 0 < n <= len(context.citable))
     chosen.update(context.citable[number - 1].position for number in cited)
-    for sentence in (*response.sentences, *response.asked):
+    for sentence in (*response.sentences, *response.asked[-_LATEST_ASKED:]):
         chosen.update(list(_with_exact_terms(sentence, chosen, context)))
     chosen.update(list(_with_figures(response, chosen, context)))
     if kinds := {_kind(context.read[position]) for position in chosen} - {None}:

@@ -3,6 +3,8 @@
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cache
+from heapq import merge
+from operator import attrgetter
 
 import regex
 
@@ -19,6 +21,14 @@ _MARKER = lazy_pattern(
     r"|<sup>(?P<inside>[\d, –-]{1,40})</sup>"
     r"|(?P<round>\()(?P<inside>\p{L}[^()\[\]\n]{1,60}\d)\)"
 )
+_MAKERS = lazy_pattern(
+    r"【\d{1,4}:\d{1,4}†[^】\n]{0,200}】|\ue200[^\ue201\n]{1,400}\ue201"  # Azure and OpenAI
+    r"|<co>|</co: ?(?:0: ?\[(?P<from_zero>[\d, ]{1,60})\]|[\d:,\[\] ]{1,200})>"  # Cohere
+    r"|\[ID: ?(?P<from_zero>\d{1,4})\]|##(?P<from_zero>\d{1,4})\$\$"  # RAGFlow
+    r"|\[Data: (?:[^\]\n]{0,200}?Sources \((?P<records>[^)\n]{1,200})\))?[^\]\n]{0,400}\]"  # GraphRAG
+)
+_ANY_MAKER = lazy_pattern(r"[†\ue200]|</?co|\[ID:|\[Data:|\$\$")
+_PAGE = lazy_pattern(r"\p{L}{1,7}\.? ?[\d.-]+")
 _ANY_BRACKET = lazy_pattern(r"[\[(［【<]")
 _WORD_BEFORE = lazy_pattern(r"(?r)(?:(?P<word>[\w.]{1,60}+(?:\(\))?)|(?P<word>[=∈]))(?P<gap> ?)")
 _IDENTIFIER = lazy_pattern(
@@ -49,9 +59,7 @@ def _listed(name: str) -> frozenset[str]:
 def _reference() -> regex.Pattern[str]:
     labels = "|".join(sorted(_listed("citation_labels"), key=lambda label: (-len(label), label)))
     label = rf"(?:(?P<label>{labels})(?: số)?[ _:.#-]{{0,3}}|[\^#])?"
-    return regex.compile(
-        rf"{label}(?P<low>\d{{1,3}})(?: ?[-—] ?{label}(?P<high>\d{{1,3}}))?(?:(?::\d+)?†.*)?"
-    )
+    return regex.compile(rf"{label}(?P<low>\d{{1,3}})(?: ?[-—] ?{label}(?P<high>\d{{1,3}}))?(?:\^|†.*)?")
 
 
 @cache
@@ -62,6 +70,20 @@ def _separator() -> regex.Pattern[str]:
 def find_citations(layout: Layout, ids: Container[str]) -> Iterator[Citation]:
     """The markers outside code and maths. `ids` are the ids of the documents."""
     text = blanked(layout.visible, sorted(layout.code + layout.maths))
+    of_makers = [_of_maker(match, ids) for match in _MAKERS.finditer(text)] if _ANY_MAKER.search(text) else []
+    plain = _plain(blanked(text, (citation.span for citation in of_makers)), ids)
+    return merge(of_makers, plain, key=attrgetter("span"))
+
+
+def _of_maker(match: regex.Match[str], ids: Container[str]) -> Citation:
+    """Where a marker's numbering cannot be known, it names no document."""
+    span, listed = Span(*match.span()), regex.findall(r"\d+", match["from_zero"] or match["records"] or "")
+    if match["records"] or (listed and all(name in ids for name in listed) and not match[0].startswith("<")):
+        return Citation(span, (), tuple(listed) if ids else ())
+    return Citation(span, tuple(int(number) + 1 for number in listed))
+
+
+def _plain(text: str, ids: Container[str]) -> Iterator[Citation]:
     index_end = -1
     for match in _MARKER.finditer(text) if _ANY_BRACKET.search(text) else ():
         citation = _by_id(match, ids) or _by_number(match) or _by_unknown_id(match, ids)
@@ -81,6 +103,7 @@ def _by_id(match: regex.Match[str], ids: Container[str]) -> Citation | None:
     if inside not in ids and fold(label) in _listed("citation_labels"):
         inside = rest.strip()
     names = [inside] if inside in ids else [name.strip() for name in regex.split("[,;]", inside)]
+    names = [name for name in names if name in ids or not (_PAGE.fullmatch(name) and " " in name)]
     # A small number is a position, even if some document has it as its id.
     if any(name in ids and not (name.isdecimal() and len(name) < 4) for name in names):
         return Citation(Span(*match.span()), (), tuple(names))
@@ -100,7 +123,7 @@ def _by_number(match: regex.Match[str]) -> Citation | None:
     ):
         reference = _reference().fullmatch(part)
         if reference is None:
-            if numbers and regex.fullmatch(r"\p{L}{1,7}\.? ?[\d.-]+", part):  # "[2, p. 14]"
+            if numbers and _PAGE.fullmatch(part):  # "[2, p. 14]"
                 continue
             return None
         if match["round"] and not numbers and len(reference["label"] or "") < 3:

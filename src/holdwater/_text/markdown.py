@@ -16,7 +16,9 @@ _FENCE = (
     r"(?P<body>(?s:.*?))(?:^[ \t>]{0,40}(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
 )
 # A dollar sign opens maths only if one closes it; "$5 or $6" is money.
-_MATHS = r"\$\$[^$]{1,2000}+\$\$|\$(?=\S)[^$\n]{1,300}+(?<=[^\sA-Z(*/–-])\$(?!\d)|\\\([^\n]{1,300}?\\\)"
+_MATHS = r"(?<!##\d{1,4}\$?)(?:\$\$[^$]{1,2000}+\$\$"  # "##1$$" is a citation
+_MATHS += r"|\$(?=\S)[^$\n]{1,300}+(?<=[^\sA-Z(*/–-])(?<!##\d{1,4})\$(?!\d))"
+_MATHS += r"|\\\([^\n]{1,300}?\\\)"
 _MATHS += r"|\\\[(?=[^\]]{0,200}(?:[=^{]|\\[a-z]))(?s:.{1,2000}?)\\\]"  # not the escaped marker "\[1\]"
 _SPECIAL = lazy_pattern(f"(?P<fenced>{_FENCE})|(?P<code>{INLINE_CODE})|(?P<maths>{_MATHS})", regex.MULTILINE)
 _HTML_TAG = r"</?(?:br|b|i|u|p|em|strong|sup|sub|li|ul|ol|span|div)\b[^<>\n]{0,200}>"

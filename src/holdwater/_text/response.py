@@ -11,6 +11,7 @@ from holdwater._settings import Settings, checked_settings
 from holdwater._text.arguments import checked_text
 from holdwater._text.citations import Citation, find_citations
 from holdwater._text.clauses import Clause
+from holdwater._text.deeds import Deed, deeds_in
 from holdwater._text.markdown import blanked, layout, without_inline_markup
 from holdwater._text.passage import Passage
 from holdwater._text.prose import Cut, language_of, read_prose
@@ -19,6 +20,7 @@ from holdwater._text.span import Span
 from holdwater._text.values import Value
 
 _MOST_ASKED_VALUES = 200
+_MOST_EARLIER = 20_000
 _NAMING_SENTENCES = 4
 _SENTENCE_STOP = lazy_pattern("[.!?…]")
 _QUOTATION = lazy_pattern(
@@ -46,6 +48,10 @@ class Sentence(Passage):
         self.code: frozenset[int] = frozenset()
         """The words in inline code. They can show what a sentence is about, but are not checked."""
         self._offset = cut.span.start
+
+    @lazy
+    def deeds(self) -> list[Deed]:
+        return deeds_in(self)
 
     def span_of(self, first: int, end: int) -> Span:
         """Where the words from `first` up to `end` lie in the response."""
@@ -76,12 +82,17 @@ class Analysis:
         settings: Settings | None = None,
         document_ids: Container[str] = (),
         output: str | None = None,
+        turns: Sequence[str] = (),
     ) -> None:
+        """`turns` are the user's in a conversation. The last is the question unless one is given."""
         self.settings = settings = checked_settings(settings)
         self.text = checked_text(text, "response", settings)
         self.output = self.text if output is None else output
         """All that the model wrote. In a chain with a grounding spec, `text` is only its visible block."""
+        if question is None and turns:
+            question = turns[-1][-settings.max_response_chars :]
         self.question = None if question is None else checked_text(question, "question", settings)
+        self._earlier = "\n\n".join(turn for turn in turns if turn != question)[-_MOST_EARLIER:]
         self.layout = layout(self.text)
         self.citations = tuple(find_citations(self.layout, document_ids))
         self.prose = without_inline_markup(blanked(self.layout.visible, (c.span for c in self.citations)))
@@ -116,8 +127,8 @@ class Analysis:
 
     @lazy
     def asked(self) -> tuple[Passage, ...]:
-        """The sentences of the question."""
-        text = self.question or ""
+        """The sentences of the question, after those of the user's earlier turns."""
+        text = f"{self._earlier}\n\n{self.question or ''}" if self._earlier else self.question or ""
 
         def passage(cut: Cut) -> Passage:
             return Passage(cut.span.of(text), cut.span, cut.language)
@@ -126,7 +137,7 @@ class Analysis:
 
     @lazy
     def asked_values(self) -> list[tuple[Passage, Value]]:
-        return [(passage, value) for passage in self.asked for value in passage.values][:_MOST_ASKED_VALUES]
+        return [(passage, value) for passage in self.asked for value in passage.values][-_MOST_ASKED_VALUES:]
 
     @lazy
     def asked_terms(self) -> frozenset[str]:

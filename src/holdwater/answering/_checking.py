@@ -33,25 +33,32 @@ class _VisibleOnly(Framing):
 class Checking:
     """The chain and the question are checked on creation, and the context when it is first used."""
 
-    def __init__(self, context: object, chain: "Link | GroundingSpec | None", question: str | None) -> None:
+    def __init__(
+        self,
+        context: object,
+        chain: "Link | GroundingSpec | None",
+        question: str | None,
+        messages: object = None,
+    ) -> None:
         if isinstance(chain, GroundingSpec):
             chain, context = chain.bind(context), None
         self.chain = rebuilt(as_chain(chain), remembering)
         self.bound = next((link for link in framings(self.chain) if isinstance(link, Bound)), None)
         self.settings = settings = self.chain.settings
-        self._sources = context
+        self._sources, self._messages = context, messages
         self.question = checked_text("" if question is None else question, "question", settings) or None
 
     @lazy
     def context(self) -> Index:
         """Indexing takes time, so async callers first ask for this in a thread."""
-        return index_of(self._sources, self.settings)
+        sources = index_of(self._sources, self.settings)
+        return sources.with_messages(self._messages) if self._messages else sources
 
     def language(self, output: str = "") -> Language:
         """The user's. Sources are often pasted ahead of the question, so its last line is heard first."""
         if self.settings.language != "auto":
             return load(self.settings.language)
-        question = self.question or without_thoughts(output)
+        question = self.question or "".join(self.context.conversation.asked[-1:]) or without_thoughts(output)
         return language_of(question.strip().rpartition("\n")[2], language_of(question).code)
 
     def run(self, output: str) -> ValidationResult:

@@ -1,13 +1,13 @@
 """Ask, check, and ask again with what was wrong."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
-from holdwater._chain import Link, ValidatorChain
+from holdwater._chain import Link
 from holdwater._errors import InputError, checked_count
 from holdwater._results import Frozen, ValidationResult
-from holdwater._settings import DEFAULTS
+from holdwater._sources.messages import Said, events_of
 from holdwater._text.thoughts import without_thoughts
 from holdwater.answering._checking import Checking
 from holdwater.answering._feedback import feedback
@@ -21,7 +21,6 @@ from holdwater.answering._models import (
     checked_callable,
     checked_messages,
     drive,
-    text_of,
 )
 from holdwater.grounding._link import GroundingSpec
 from holdwater.grounding._prompt import prompt_for
@@ -45,7 +44,7 @@ Fallback: TypeAlias = str | Callable[[list[Attempt]], str]
 
 def generate(
     llm: Model,
-    messages: Sequence[Mapping[str, Any]],
+    messages: Sequence[object],
     *,
     context: object,
     chain: "Link | GroundingSpec | None" = None,
@@ -56,14 +55,15 @@ def generate(
     """Call the model until its reply passes, `retries + 1` times at most.
 
     The first call gets `messages` as they are, so they must hold the sources. With a `GroundingSpec`
-    as `chain`, `context` is its facts. `question` defaults to the last user message.
+    as `chain`, `context` is its facts. The reply is checked against `context` and the conversation, whose
+    last user turn is the default `question`.
     """
     return drive(_Loop(messages, context, chain, retries, fallback, question).run(llm))
 
 
 async def agenerate(
     llm: AnyModel,
-    messages: Sequence[Mapping[str, Any]],
+    messages: Sequence[object],
     *,
     context: object,
     chain: "Link | GroundingSpec | None" = None,
@@ -95,11 +95,7 @@ class _Loop:
             checked_count(retries, "retries", least=0),
             fallback,
         )
-        if question is None:
-            asked = (text_of(message) for message in reversed(self.messages) if message["role"] == "user")
-            settings = chain.settings if isinstance(chain, ValidatorChain) else DEFAULTS
-            question = next(asked, "")[-settings.max_response_chars :]
-        self.checking = Checking(context, chain, question)
+        self.checking = Checking(context, chain, question, self.messages)
         self.checking.context  # noqa: B018 (bad sources are refused before the first call)
 
     def run(self, llm: AnyModel) -> Dialogue[Answer]:
@@ -117,7 +113,8 @@ class _Loop:
 
     def _correction(self, attempt: Attempt) -> list[Message]:
         text, bound = feedback(attempt.result, self.checking.language()), self.checking.bound
-        told = (text_of(message) for message in self.messages if message["role"] != "assistant")
+        events = (event for message in self.messages for event in events_of(message) or ())
+        told = (event.text for event in events if isinstance(event, Said) and event.voice != "assistant")
         if bound and not any("[GROUNDING]\n" in said for said in told):
             text += f"\n\n{prompt_for(bound.spec, bound.facts)}"
         # Some servers refuse an empty turn.

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from holdwater._errors import InputError
 from holdwater._settings import Settings
+from holdwater._sources.messages import events_of
 from holdwater._text.arguments import checked_text
 from holdwater._text.thoughts import without_thoughts
 
@@ -56,7 +57,7 @@ Dialogue: TypeAlias = Generator[Call, Any, T]
 
 def ask(llm: AnyModel, messages: list[Message]) -> Dialogue[Reply]:
     """The model gets a copy of the messages, which it may change."""
-    output = yield Call("llm", llm, [dict(message) for message in messages])
+    output = yield Call("llm", llm, list(map(_copied, messages)))
     if isinstance(output, CutOffError):
         return Reply(output.text, is_cut_off=True)
     if not isinstance(output, str | None):
@@ -122,14 +123,12 @@ def checked_messages(messages: object) -> list[Message]:
     if not isinstance(messages, list | tuple) or not messages:
         raise InputError('messages must be a list such as [{"role": "user", "content": "..."}]')
     for index, message in enumerate(messages):
-        if not isinstance(message, Mapping) or "role" not in message:
-            raise InputError(f"messages[{index}] must be a mapping with a role and content")
-    return [dict(message) for message in messages]
+        if not (isinstance(message, Mapping) and "role" in message) and events_of(message) is None:
+            raise InputError(
+                f"messages[{index}] must be a mapping with a role and content, or an SDK's message"
+            )
+    return list(map(_copied, messages))
 
 
-def text_of(message: Message) -> str:
-    """Its content; or, where that is a list of parts, their text."""
-    content = message.get("content")
-    parts = content if isinstance(content, list) else [{"text": content}]
-    texts = (part.get("text") for part in parts if isinstance(part, Mapping))
-    return "\n".join(text for text in texts if isinstance(text, str))
+def _copied(message: Any) -> Any:
+    return dict(message) if isinstance(message, Mapping) else message

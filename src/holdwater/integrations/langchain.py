@@ -21,15 +21,21 @@ _ENDINGS = ("finish_reason", "stop_reason", "stopReason", "done_reason", "status
 
 
 def validator(*, chain: "Link | None" = None) -> Runnable[Mapping[str, Any], dict[str, Any]]:
-    """Adds `validation` to a mapping with `response` (or `answer`), `context` and `question`."""
+    """Adds `validation` to a mapping with `response`, `context` and `question`, or with `messages`."""
     checks = as_chain(chain)
 
     def validate(row: Mapping[str, Any]) -> dict[str, Any]:
         job = job_of(row)
         response, context, question = (str(v.text) if isinstance(v, BaseMessage) else v for v in job)
+        last = row["messages"][-1] if isinstance(row.get("messages"), list) and row["messages"] else None
+        reply = (
+            last
+            if isinstance(last, BaseMessage) and last.type == "ai" and response == last.text
+            else job.response
+        )
         if isinstance(response, str) and not response.strip():
             result = Checking(context, checks, question).incomplete("no_content")
-        elif isinstance(job.response, BaseMessage) and _is_unfinished(job.response):
+        elif isinstance(reply, BaseMessage) and _is_unfinished(reply):
             result = Checking(context, checks, question).incomplete("cut_off")
         else:
             result = checks.run(response, context, question=question)
@@ -40,4 +46,6 @@ def validator(*, chain: "Link | None" = None) -> Runnable[Mapping[str, Any], dic
 
 def _is_unfinished(message: BaseMessage) -> bool:
     reasons = map(message.response_metadata.get, _ENDINGS)
-    return any(map(is_early, reasons)) or bool(getattr(message, "tool_calls", None))
+    return any(is_early(reason, str(message.text)) for reason in reasons) or bool(
+        getattr(message, "tool_calls", None)
+    )

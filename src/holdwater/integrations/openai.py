@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import AsyncIterator, Iterator
 from typing import TYPE_CHECKING, Any
 
 from holdwater._errors import InputError
 from holdwater._extras import needs
 from holdwater.answering import CutOffError
-from holdwater.integrations._endings import is_early
+from holdwater.integrations._endings import ends_a_sentence, is_early
 
 if TYPE_CHECKING:
     import openai
     from openai.types.chat import ChatCompletion, ChatCompletionChunk
 
 __all__ = ["AsyncOpenAIModel", "OpenAIModel"]
-
-_SENTENCE_END = re.compile(r"""(?:[.!?…。\]}]|```)[\s"”’)*_]*\Z""").search
 
 
 class OpenAIModel:
@@ -87,7 +84,7 @@ def _text(completion: ChatCompletion) -> str:
     if choice is None:
         return ""
     text = _content(choice.message)
-    if _is_unfinished(choice.message, choice.finish_reason):
+    if _is_unfinished(choice.message, choice.finish_reason, text):
         raise CutOffError(text)
     return text
 
@@ -107,12 +104,12 @@ class _Deltas:
             if text := _content(choice.delta):
                 self._tail = (self._tail + text).rstrip()[-40:]
                 yield text
-            if _is_unfinished(choice.delta, choice.finish_reason):
+            if _is_unfinished(choice.delta, choice.finish_reason, self._tail):
                 raise CutOffError
             self._is_finished |= bool(choice.finish_reason)
 
     def end(self) -> None:
-        if not (self._is_finished or _SENTENCE_END(self._tail)):
+        if not (self._is_finished or ends_a_sentence(self._tail)):
             raise CutOffError
 
 
@@ -124,6 +121,6 @@ def _content(message: object) -> str:
     return content
 
 
-def _is_unfinished(message: object, reason: str | None) -> bool:
+def _is_unfinished(message: object, reason: str | None, text: str) -> bool:
     """A forced tool call ends with "stop"."""
-    return is_early(reason) or bool(getattr(message, "tool_calls", None))
+    return is_early(reason, text) or bool(getattr(message, "tool_calls", None))

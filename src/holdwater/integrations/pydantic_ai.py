@@ -13,7 +13,7 @@ from holdwater.grounding._link import GroundingSpec
 from holdwater.integrations._endings import is_early
 
 with needs("pydantic-ai"):
-    from pydantic_ai import ModelRetry, RunContext, TextContent
+    from pydantic_ai import ModelRetry, RunContext
 
 __all__ = ["output_validator"]
 
@@ -31,12 +31,12 @@ def output_validator(
             raise InputError(f"the agent's output must be text, not {type(output).__name__}")
         if run.partial_output:
             return ""
-        parts = [run.prompt] if isinstance(run.prompt, str) else run.prompt or []
-        texts = (part.content if isinstance(part, TextContent) else part for part in parts)
-        question = "\n".join(text for text in texts if isinstance(text, str))
-        checking = Checking(context(run) if callable(context) else context, chain, question)
-        reason = getattr(run.messages[-1], "finish_reason", None) if run.messages else None
-        result, response = checking.checked(Reply(output, is_cut_off=is_early(reason)))
+        checking = Checking(context(run) if callable(context) else context, chain, None, run.messages)
+        last = run.messages[-1] if run.messages else None
+        is_broken = getattr(last, "state", None) == "incomplete"
+        result, response = checking.checked(
+            Reply(output, is_broken or is_early(getattr(last, "finish_reason", None), output))
+        )
         if not result.passed:
             raise ModelRetry(feedback(result, checking.language()))
         return response

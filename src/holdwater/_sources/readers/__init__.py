@@ -28,10 +28,13 @@ _LONGEST_CAPTION = 24
 
 
 def read_document(origin: Origin, metadata: Mapping[str, object] | None, max_depth: int) -> Iterator[Source]:
+    """The metadata of a tool's result is its call's arguments, which are facts."""
     yield from _read(origin, max_depth, 0, Excerpt(origin.text), None)
     if metadata:
-        for source in _read(origin, max_depth, 0, Excerpt(json.dumps(metadata, ensure_ascii=False)), None):
-            source.span, source.is_metadata = Span(0, 0), True
+        for source in _read(
+            origin, max_depth, 0, Excerpt(json.dumps(metadata, ensure_ascii=False, default=str)), None
+        ):
+            source.span, source.is_metadata = Span(0, 0), origin.voice != "tool"
             yield source
 
 

@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterable
 
 from holdwater._match.alignment import Alignment
 from holdwater._support.doubts import Doubt
-from holdwater._support.rules import additions, flags, polarity, records, sections, substitutions, verbatim
+from holdwater._support.rules import (
+    additions,
+    flags,
+    polarity,
+    records,
+    relative_days,
+    sections,
+    substitutions,
+    verbatim,
+)
 from holdwater._support.rules.figures import (
     absent,
     comparisons,
@@ -18,11 +27,13 @@ from holdwater._support.rules.figures import (
 )
 from holdwater._support.rules.names import absent as absent_names
 from holdwater._support.rules.names import misplaced as misplaced_names
+from holdwater._support.voices import is_excused
 
 Rule = Callable[[Alignment], Iterable[Doubt]]
 
 RULES: dict[str, Rule] = {
     "weekday": qualifiers.wrong_weekdays,
+    "relative_day": relative_days.wrong_days,
     "outdated_figure": misplaced.outdated_figures,
     "count": counts.wrong_counts,
     "comparison": pairs.wrong_comparisons,
@@ -64,4 +75,5 @@ RULES: dict[str, Rule] = {
 
 
 def doubts_about(alignment: Alignment) -> list[Doubt]:
-    return [doubt._replace(rule=name) for name, rule in RULES.items() for doubt in rule(alignment)]
+    found = (doubt._replace(rule=name) for name, rule in RULES.items() for doubt in rule(alignment))
+    return [doubt for doubt in found if not is_excused(alignment, doubt)]

@@ -9,8 +9,10 @@ from holdwater._match.subjects import Position, Subject
 from holdwater._sources import Fact, Table
 from holdwater._support.doubts import Doubt
 from holdwater._text.lexicon import look_up
+from holdwater._text.passage import Passage
 
 _LONGEST_VALUE = 5
+_FEW_TABLES = 4
 # What has been delivered has been shipped, and paid for or approved along the way.
 _EARLIER = {
     "order.delivered": ("order.shipped", "order.approved", "order.done"),
@@ -65,6 +67,8 @@ def _borrowed(
     if not places or (other and is_borrowed and other.state in _EARLIER.get(own.state or "", ())):
         return None
     index = max(places, key=lambda i: (subject.weights.get(sentence.stems[i], 0), -abs(i - mention.first)))
+    if _go_together(alignment, mention, index) or _is_a_target(sentence, index):
+        return None
     score = score if is_borrowed else subject.weights.get(sentence.stems[index], 0)
     own_score = subject.naming(
         own.value_terms - (other.value_terms if other and is_borrowed else frozenset())
@@ -103,6 +107,22 @@ def _borrowed(
     )
     doubt = Doubt("name" if signals["name"] else "status", index, end, is_certain, signals)
     return doubt.against(own, own.start, len(own.keys), "differs_in_words")
+
+
+def _go_together(alignment: Alignment, mention: Mention, index: int) -> bool:
+    """Whether some record has both the name and the word, as one of two flights from the same airport may."""
+    sentence = alignment.sentence
+    name = set(sentence.naming_terms(mention.first, mention.end)) & mention.record.words
+    records = (p.record for p in alignment.context.postings.get(sentence.stems[index], ())[:60] if p.record)
+    return any(record is not mention.record and name <= record.words for record in records)
+
+
+def _is_a_target(sentence: Passage, index: int) -> bool:
+    """ "Upgrade it to business" says what it is not yet."""
+    is_after_to = sentence.has("targets", max(0, index - 2), index)
+    return is_after_to and any(
+        kind == "change" for kind, _, _ in sentence.language.deeds.find(sentence.stems[:index])
+    )
 
 
 def other_fields(alignment: Alignment) -> Iterator[Doubt]:
@@ -190,6 +210,8 @@ def other_subjects(alignment: Alignment) -> Iterator[Doubt]:
     if record is None or not record.labels or not sentence.in_values or sentence.may_deny:
         return
     name = record.labels[0]
+    if len(context.tables) > _FEW_TABLES:
+        return
     is_named = any(
         r.words & (alignment.said | alignment.asked) & r.names[0]
         for r in context.tables[record.kind].records[:50]

@@ -17,6 +17,7 @@ _SHORTEST_QUOTE = 3
 _ALTERED_IN_PLACE = 60
 _ALTERED = 70
 _ARROWS = frozenset(">→›»")
+_TRACKING = lazy_pattern(r"(?<=[?&])(?:utm_?\w+|fbclid|gclid|msclkid|srsltid)=[^&]*&?")
 _OPTION = lazy_pattern(r"(?<![\w-])--[a-zA-Z][\w-]*")
 _SYMBOL = lazy_pattern(r"[\w./-]*[a-zA-Z][_./][a-zA-Z][\w./-]*|[a-z]+[A-Z]\w*")
 
@@ -43,8 +44,11 @@ def absent_links(alignment: Alignment) -> Iterator[Doubt]:
 
 
 def is_backed_link(link: str, links: Sequence[str]) -> bool:
-    """A link is backed by itself, by itself with a query or fragment, and a bare host by any page on it."""
-    link = link.partition("#")[0].rstrip("/")
+    """A link is backed by itself, by itself with a query or fragment, and a bare host by any page on it.
+
+    Tracking parameters do not count.
+    """
+    link = _TRACKING.sub("", link.partition("#")[0]).rstrip("?&").rstrip("/")
     for ending in ("", "?", "#", "/?", "/#", *(() if "/" in link else "/")):
         position = bisect_left(links, link + ending)
         if position < len(links) and (

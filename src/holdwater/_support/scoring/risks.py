@@ -7,8 +7,10 @@ from holdwater._sources import Source
 from holdwater._support.doubts import Doubt
 from holdwater._support.scoring.features import Measured
 from holdwater._support.scoring.scorer import CERTAIN, Assessment, Scorer
+from holdwater._support.voices import is_a_report, quotes_itself
 
 _PLAUSIBLE = 0.25
+_OWN_WORDS = 3
 
 
 class Risk(NamedTuple):
@@ -42,8 +44,18 @@ def scored(alignment: Alignment, doubts: list[Doubt], clauses: list[Measured], s
     doubted = [(measured, measured.own(doubts)) for measured in clauses]
     doubted = [(measured, own) for measured, own in doubted if not any(d.is_certain for d in own)]
     assessed = list(zip((measured for measured, _ in doubted), scorer.assess(doubted), strict=True))
+    assessed = [(measured, _with_voices(measured, assessment)) for measured, assessment in assessed]
     risks = sorted([*certain, *(risk_of(*item) for item in assessed)], key=lambda risk: risk.first)
     return Scored(alignment, risks, assessed, alignment.is_comparable, alignment.passages)
+
+
+def _with_voices(measured: Measured, assessment: Assessment) -> Assessment:
+    """A report is in the speaker's own words, so a few new ones tell nothing."""
+    alignment, clause = measured.alignment, measured.clause
+    is_own = is_a_report(alignment, clause) or quotes_itself(alignment, clause)
+    return (
+        assessment._replace(unbacked=0.0) if is_own and len(measured.new_terms) <= _OWN_WORDS else assessment
+    )
 
 
 def risk_of(measured: Measured, assessment: Assessment) -> Risk:

@@ -134,7 +134,7 @@ def _slashed(tokens: Tokens, index: int, number: Number) -> Value | None:
         readings = dates + readings if day_first else readings + dates
     if not readings:
         return None
-    is_score = below in _RATING_SCALES or not is_slash
+    is_score = below in _RATING_SCALES or not is_slash or (below % 10 == 0 and above > 12)
     numerals = (above, above / below) if is_score else (above / below,) * (above <= below)
     return Value(index, divisor.end, tuple(readings), numerals, weak=(above, below) == (24, 7))
 

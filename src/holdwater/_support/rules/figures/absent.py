@@ -77,6 +77,9 @@ def asked_figures(alignment: Alignment) -> Iterator[Doubt]:
         ):
             yield figure.doubt(not any(v.bound for _, v in figure.asked), {}, slot.rival)  # "free over $70"
             continue
+        if _is_overruled(figure, slot):
+            yield figure.doubt(True, {}, slot.rival)
+            continue
         if (is_own and sentence.has("your", figure.clause.first, value.first)) or _lies_in(value, rival):
             continue
         signals = _of_figure(figure) | _of_slot(figure, slot) | working_signals(figure, rival)
@@ -99,6 +102,23 @@ def asked_figures(alignment: Alignment) -> Iterator[Doubt]:
         )
         is_certain = is_policy and is_stated and not (is_corrected or is_hedged)
         yield figure.doubt(bool(is_certain), signals, slot.rival if slot.is_likely else None)
+
+
+def _is_overruled(figure: Figure, slot: _Slot) -> bool:
+    """The user never beats a tool: "your deductible is $250", where the field of that name says $500."""
+    sentence, value = figure.sentence, figure.value
+    cell = next((cell for cell in figure.cells[:2] if cell.spot == slot.rival), None)
+    if cell is None or cell.spot.passage.origin.voice != "tool" or cell.column < 0.5 or slot.lead < 0.15:
+        return False
+    is_stated = sentence.has("stating", figure.clause.first, value.first) or sentence.has(
+        "totals", *figure.clause
+    )
+    is_hedged = (
+        sentence.may_deny or sentence.has("conditions") or sentence.has("hearsay") or value.kind in CALENDAR
+    )
+    return is_stated and not (
+        is_hedged or figure.gives_too(cell.spot.value) or cell.spot.passage.has("bounds")
+    )
 
 
 def _lies_in(value: Value, end: Value | None) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from holdwater._match.alignment import Alignment
+from holdwater._sources import Fact
+from holdwater._sources.model import label_of
 from holdwater._support.doubts import Doubt
 from holdwater._support.rules.figures.aggregates import groups_of, tables_of
 from holdwater._support.rules.figures.figure import Figure, figures_of
@@ -13,8 +15,13 @@ def wrong_counts(alignment: Alignment) -> Iterator[Doubt]:
     """ "You have 4 open tickets", where three of the four are open."""
     for figure in figures_of(alignment):
         value = figure.value
-        if value.kind == NUMBER and not (value.weak or value.bound or value.other_end or figure.asked):
+        if value.kind == NUMBER and not (value.weak or value.bound or value.other_end or _is_users(figure)):
             yield from _wrong_count(figure)
+
+
+def _is_users(figure: Figure) -> bool:
+    """The user's "3 tickets" may be those that they want. Asked whether it is right, it is a count."""
+    return any(not question.has("question_tags") for question, _ in figure.asked)
 
 
 def _wrong_count(figure: Figure) -> Iterator[Doubt]:
@@ -26,7 +33,7 @@ def _wrong_count(figure: Figure) -> Iterator[Doubt]:
     }
     for table in tables_of(figure) if value.kind != PERCENT else ():
         first = table.records[0].facts[0]
-        if len(table.records) < 2 or noun.isdisjoint(table.nouns):
+        if len(table.records) < 2 or noun.isdisjoint(table.nouns | _listed_by(figure, first)):
             continue
         if any(
             spot.value.noun == value.noun
@@ -39,7 +46,11 @@ def _wrong_count(figure: Figure) -> Iterator[Doubt]:
         counts = {len(group) for group in selecting or groups}
         counts |= {len(group) for group in groups[:-1] if selecting and len(group) < min(counts)}
         counts |= {len(table.records) - count for count in counts if sentence.may_deny}
-        is_a_page = table.is_partial and not selecting and sentence.has("totals")
+        is_a_page = (
+            table.is_partial
+            and not selecting
+            and (sentence.has("totals") or sentence.has("only_words", 0, value.first))
+        )
         if value.amount not in counts or is_a_page:
             signals: dict[str, float] = {
                 "selecting": bool(selecting),
@@ -49,14 +60,16 @@ def _wrong_count(figure: Figure) -> Iterator[Doubt]:
                 "other_words": min(len(figure.alignment.words_of(figure.clause)), 6) / 6,
                 "matched": bool(figure.matches),
                 "lead_in": sentence.keys[-1] == ":",
-                "restricted": sentence.has("restrictions", value.end) or len(sentence.values) > 1,
+                "restricted": sentence.has("restrictions", value.end, figure.clause.end)
+                or sum(figure.clause.holds(v.first) for v in sentence.values) > 1,
             }
-            is_plain = len(figure.words) <= 2 + bool(selecting) + is_a_page and not signals["restricted"]
+            words = figure.alignment.words_of(figure.clause)
+            is_plain = len(words) <= 2 + bool(selecting) + is_a_page and not signals["restricted"]
             is_whole = (
                 bool(selecting)
                 or is_a_page
-                or (signals["more"] and not table.is_partial)
-                or len(figure.words) == 1
+                or (len(table.records) < value.amount < 10 * len(table.records) and not table.is_partial)
+                or (len(words) == 1 and value.amount < 10 * len(table.records))
             )
             doubt = figure.doubt(is_plain and bool(is_whole), signals)
             expected = str(len(selecting[0]) if selecting else len(table.records))
@@ -66,3 +79,9 @@ def _wrong_count(figure: Figure) -> Iterator[Doubt]:
                 else doubt._replace(source=first, expected=expected, message="differs")
             )
         return
+
+
+def _listed_by(figure: Figure, fact: Fact) -> frozenset[str]:
+    """`list_tickets` returns tickets."""
+    calls = figure.alignment.context.conversation.calls[-50:]
+    return next((label_of(c.name).content for c in calls if c.document == fact.origin.position), frozenset())

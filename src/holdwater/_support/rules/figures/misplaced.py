@@ -165,6 +165,11 @@ def _of_cells(figure: Figure, rival: Cell, own: Cell) -> dict[str, float]:
 def misplaced_figures(alignment: Alignment) -> Iterator[Doubt]:
     """ "Express costs $4.99", where the source says that of standard shipping."""
     for figure in _placed(alignment) if alignment.is_comparable else ():
+        if any(
+            spot.passage.origin.voice == "tool" and "word" not in spot.passage.kinds
+            for spot in figure.matches
+        ):
+            continue  # what a calculator returns has no subject
         in_facts = all(spot.passage.is_fact for spot in figure.matches)
         if in_facts and any(cell.row > 0.5 and figure.is_backed_by(*cell.spot) for cell in figure.cells[:3]):
             continue
@@ -275,6 +280,7 @@ def stray_figures(alignment: Alignment) -> Iterator[Doubt]:
             len(words) < 2
             or figure.matches[0].passage.is_fact
             or figure.asked
+            or figure.matches[0].passage.origin.voice == "tool"
             or figure.value.kind in CALENDAR
             or figure.value.is_small_count
         ):

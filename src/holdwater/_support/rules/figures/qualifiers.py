@@ -34,6 +34,9 @@ def _turned_bound(figure: Figure) -> Doubt | None:
         passage, other, sentence, value
     ):
         return None
+    is_a_case = sentence.has("happened", *figure.clause)
+    if is_a_case and (passage.has("conditions") or passage.has("permissions")):
+        return None  # "it was booked more than 24 hours ago" applies the rule, and does not restate it
     start = bound_start(sentence, value)
     words = [index for index in figure.words if not start <= index < value.first]
     signals = {
