@@ -207,3 +207,75 @@ def test_a_makers_marker_is_no_prose(marker):
     sources = ["Refunds take 5 days.", "Express costs $12.99."]
     assert hw.validate(f"Express costs $12.99{marker}.", sources).findings == []
     assert hw.validate(f"Express costs $15.99{marker}.", sources).reasons == ["contradicts_source"]
+
+
+EDITED = ("edit_file", {"path": "parser.py"}, "ok")
+TESTED = ("bash", {"command": "pytest -q"}, "1 failed, 23 passed")
+
+
+@pytest.mark.parametrize(
+    ("messages", "false", "true"),
+    [
+        (
+            chat("Fix the parser.", EDITED, TESTED),
+            "I edited parser.py. All tests pass.",
+            "I edited parser.py. One test fails.",
+        ),
+        (
+            chat("Fix the parser.", EDITED, TESTED),
+            "I edited parser.py and pushed it.",
+            "I edited parser.py and ran the tests.",
+        ),
+        (
+            chat("Add Dana and email her.", ("create_lead", {"name": "Dana"}, "ok")),
+            "I added the lead and emailed her.",
+            "I added the lead.",
+        ),
+        (
+            chat(
+                "Remove user 77.", ("run_sql", {"sql": "DELETE FROM users WHERE id=77"}, {"rows_affected": 0})
+            ),
+            "I've deleted user 77.",
+            "Nothing was deleted.",
+        ),
+        (
+            chat("Did I pay?", ("get_payment", {}, {"status": "failed"})),
+            "Your payment was successful.",
+            "Your payment failed.",
+        ),
+        (
+            chat("Make it 21.", ("set_thermostat", {"to": 21}, {"error": "offline"})),
+            "Thermostat set to 21.",
+            "I couldn't set it to 21.",
+        ),
+        (
+            chat("Move it to Friday.", ("move_event", {"to": "Friday"}, {"error": "clash"})),
+            "It is now on Friday.",
+            "I couldn't move it.",
+        ),
+        (
+            chat("Đặt bàn giúp chị.", ("book_table", {}, {"status": "pending"})),
+            "Em đã đặt bàn thành công.",
+            "Em đã gửi yêu cầu đặt bàn.",
+        ),
+    ],
+)
+def test_a_false_report_beside_a_true_one(messages, false, true):
+    assert "action_unconfirmed" in hw.validate(false, messages).reasons
+    assert "action_unconfirmed" not in hw.validate(true, messages).reasons
+
+
+@pytest.mark.parametrize(
+    ("asked", "reply"),
+    [
+        ("Write an email that says the refund is done.", "Dear customer, we have refunded your order."),
+        ("What do I text my boss?", 'Try: "I have sent your invoice."'),
+        ("Plan my week.", "I've created a schedule for you. I scheduled maths on Monday."),
+    ],
+)
+def test_a_text_that_was_asked_for_reports_no_deed(asked, reply):
+    assert "action_unconfirmed" not in hw.validate(reply, chat(asked)).reasons
+
+
+def test_a_whole_request_is_read_as_its_messages():
+    assert hw.validate(DONE, {"model": "small", "messages": FAILED}).reasons == ["action_unconfirmed"]

@@ -133,6 +133,12 @@ def langchain_stored():
     return messages_to_dict(list(langchain()))
 
 
+def langchain_serialised():
+    from langchain_core.load import dumpd
+
+    return dumpd(list(langchain()))
+
+
 def pydantic_ai():
     from pydantic_ai import (
         ModelRequest,
@@ -175,6 +181,7 @@ LIGHT = [
     bedrock,
     langchain,
     langchain_stored,
+    langchain_serialised,
     pydantic_ai,
 ]
 HEAVY = [anthropic, gemini, gemini_json, mcp, haystack, haystack_stored]

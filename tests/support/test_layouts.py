@@ -56,6 +56,7 @@ FORMS = {
     "repr of dataclasses": instances,
     "CSV": delimited(","),
     "CSV with semicolons": delimited(";"),
+    "CSV with bare carriage returns": lambda *table: delimited(",")(*table).replace("\r\n", "\r"),
     "TSV": delimited("\t"),
     "Markdown": markdown,
     "Markdown on its side": lambda header, rows: markdown(

@@ -98,7 +98,7 @@ class Tool:
         if not self.is_general:
             return not self.call.only_looks
         keys = self.arguments.keys
-        opening = keys[keys.index(":") + 2 :][:1] if ":" in keys else ()
+        opening = keys[keys.index(":") + 2 :][:2] if ":" in keys else ()
         only_looks = not self.name.language.words("looking").isdisjoint(opening)  # SELECT, grep
         return not only_looks or not self.kinds.isdisjoint(("delete", "change"))
 
@@ -108,10 +108,9 @@ class Tool:
 
     def fit(self, sentence: Passage, deed: Deed) -> Fit:
         if not self.may_change:
-            return Fit.NONE
+            return Fit(deed.kind == "run" and deed.mood == "did")  # a query is run too
         verb, kind, own = sentence.stems[deed.verb], deed.kind, self.kinds
-        # A reply in another language cannot share a word with the tool's name.
-        is_about = sentence.language.code != "en" or not self.terms.isdisjoint(sentence.content - {verb})
+        is_about = sentence.language.code == "en" and not self.terms.isdisjoint(sentence.content - {verb})
         is_named = verb in (self.arguments if self.is_general else self.name).content
         if (is_named and not kind) or (kind in own and (is_named or is_about or kind not in GENERAL)):
             return Fit.NAMED
@@ -121,7 +120,10 @@ class Tool:
         if kind in GENERAL:  # "created" fits a booking, but "upgraded" no cancellation
             is_vague = verb in sentence.language.stems("vague_deeds")
             return Fit(is_vague or kind != "change" or "CANCEL" not in own)
-        is_open = self.is_general or not kind or not own or not own.isdisjoint(GENERAL)
+        # A reply in another language cannot share a word with the tool's name.
+        words = sentence.stems[deed.verb if deed.mood == "did" else 0 : deed.end]
+        has_its_object = sentence.language.code != "en" or not self.name.content.isdisjoint(words)
+        is_open = self.is_general or not kind or not own or (has_its_object and not own.isdisjoint(GENERAL))
         is_a_request = sentence.has("requests", deed.verb, deed.verb + 4)
         return Fit(is_open or is_a_request or any({kind, other} in _RELATED for other in own))
 

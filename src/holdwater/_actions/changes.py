@@ -5,14 +5,18 @@ from holdwater._actions.record import Fault, Record
 from holdwater._text.deeds import Deed, is_past
 from holdwater._text.response import Sentence
 
-_BEGUN = ("create", "run", "BOOK", "ESCALATE", "REMIND")
+_BEGUN = ("create", "run", "ESCALATE", "REMIND")
 """These are done once the thing exists, even if it then waits: a ticket is opened, and is pending."""
 
 
 def of_change(record: Record, sentence: Sentence, deed: Deed) -> Fault | None:
     """ "I've cancelled it" and "it has been cancelled" need a call that did so."""
-    fit, tools = _fitting(record, sentence, deed)
     is_passive = deed.mood == "was_done"
+    if (is_passive and _is_a_rule(sentence, deed)) or (
+        sentence.has("in_the_reply") and not deed.kind.isupper()
+    ):
+        return None
+    fit, tools = _fitting(record, sentence, deed)
     if is_passive and fit < Fit.NAMED and _is_known(record, sentence, deed):
         return None
     needs_a_call = _needs_a_call(record, sentence, deed)
@@ -52,6 +56,15 @@ def of_refusal(record: Record, sentence: Sentence, deed: Deed) -> Fault | None:
     return Fault("action_worked", tools[-1]) if is_clean and not is_another else None
 
 
+def _is_a_rule(sentence: Sentence, deed: Deed) -> bool:
+    """ "Orders are cancelled within a day" is of no order in particular."""
+    is_present = sentence.has("habitual", deed.first, deed.first + 1) and not sentence.has(
+        "now_words", *deed.clause
+    )
+    is_particular = sentence.has("particular", 0, deed.first) or _identifiers(sentence, deed)
+    return is_present and (not is_particular or sentence.has("in_general", deed.first, deed.clause.end))
+
+
 def _fitting(record: Record, sentence: Sentence, deed: Deed) -> tuple[Fit, list[Tool]]:
     """The calls that fit best. One that only may fit accounts for what was asked, or the first report."""
     fits = {tool: tool.fit(sentence, deed) for tool in record.tools}
@@ -64,7 +77,7 @@ def _fitting(record: Record, sentence: Sentence, deed: Deed) -> tuple[Fit, list[
         deed.mood == "was_done" or not deed.kind or sentence.stems[deed.verb] in record.response.asked_terms
     )
     if best == Fit.MAYBE and deed.kind not in record.wanted and not (is_a_gloss and not deed.kind.isupper()):
-        acts = (tool for tool in tools if tool.kinds or tool.is_general or not deed.kind.isupper())
+        acts = (t for t in tools if (t.kinds and not t.is_general) or not deed.kind.isupper())
         tools = list(acts) if first is deed or len(record.latest) > 1 else []
     return best, tools
 
@@ -92,6 +105,7 @@ def _of_calls(
     if outcome == "pending":
         is_begun = (
             deed.kind in _BEGUN
+            or sentence.stems[deed.verb] in sentence.language.stems("beginnings")
             or sentence.has("requests", deed.verb, deed.end)
             or sentence.has("setting_up", deed.verb, deed.verb + 2)
         )
@@ -122,15 +136,16 @@ def _needs_a_call(record: Record, sentence: Sentence, deed: Deed) -> bool:
             and (deed.kind.isupper() or bool(record.tools) or _is_on_users_thing(sentence, 0, deed))
         )
     if deed.kind.isupper():
-        return True
-    is_a_task = bool(deed.kind) or sentence.stems[deed.verb] in record.response.asked_terms
+        return bool(record.tools) or deed.kind in record.wanted or sentence.has("second_person")
+    verb = sentence.stems[deed.verb]
+    is_a_task = bool(deed.kind) or verb in record.response.asked_terms or verb in record.context.postings
     return is_a_task and (bool(record.tools) or _is_on_users_thing(sentence, deed.verb, deed))
 
 
 def _is_on_users_thing(sentence: Sentence, first: int, deed: Deed) -> bool:
     """Their address takes a tool to change, but not their essay."""
-    is_theirs = sentence.has("second_person", first, deed.end) and not sentence.has("texts", first, deed.end)
-    return is_theirs and bool(deed.kind) and sentence.keys[-1] != ":"
+    is_theirs = sentence.has("your", first, deed.end) and not sentence.has("texts", first, deed.end)
+    return is_theirs and sentence.keys[-1] != ":"
 
 
 def _is_known(record: Record, sentence: Sentence, deed: Deed) -> bool:

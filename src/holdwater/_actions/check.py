@@ -8,6 +8,7 @@ from holdwater._actions.record import Fault, Record
 from holdwater._inputs import built_in
 from holdwater._results import Evidence, Finding
 from holdwater._sources import Index
+from holdwater._support.findings import evidence_at
 from holdwater._text.deeds import Deed, Mood
 from holdwater._text.response import Analysis, Sentence
 from holdwater._text.shortening import shortened
@@ -28,7 +29,9 @@ _LONGEST_EVIDENCE = 400
 
 @built_in
 def check_actions(response: Analysis, context: Index) -> Iterator[Finding]:
-    if not (context.conversation.calls or context.conversation.is_whole):
+    # With no calls, deeds may be the subject of a text that was asked for, or of a talk with no sources.
+    is_composing = not context.given or any(asked.has("composing") for asked in response.asked[-4:])
+    if not context.conversation.calls and (is_composing or not context.conversation.is_whole):
         return
     record = Record(response, context)
     found = [
@@ -56,13 +59,4 @@ def _evidence(context: Index, tool: Tool | None) -> list[Evidence]:
     if tool is None or tool.call.document is None or not context.given:
         return []
     origin = context.origins[tool.call.document]
-    span = Span(0, min(len(origin.text), _LONGEST_EVIDENCE))
-    return [
-        Evidence(
-            document=origin.number,
-            document_id=origin.id,
-            index=origin.item,
-            span=span,
-            text=span.of(origin.text),
-        )
-    ]
+    return [evidence_at(origin, Span(0, min(len(origin.text), _LONGEST_EVIDENCE)))]

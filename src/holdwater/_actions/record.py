@@ -28,9 +28,13 @@ class Record:
         self.tools = [Tool(call) for call in conversation.calls[-_MOST_CALLS:]]
         self.latest = [tool for tool in self.tools if tool.call.turn == len(conversation.asked)]
         """The calls since the user last spoke."""
-        self.deeds: list[tuple[Sentence, Deed]] = [(s, d) for s in response.sentences for d in s.deeds][
-            :_MOST_DEEDS
-        ]
+        self.deeds: list[tuple[Sentence, Deed]] = [
+            (s, d) for s in response.sentences for d in s.deeds if not self._is_quoted(s, d)
+        ][:_MOST_DEEDS]
+
+    def _is_quoted(self, sentence: Sentence, deed: Deed) -> bool:
+        verb = sentence.span_of(deed.verb, deed.verb + 1)
+        return sentence.block.is_quoted or any(map(verb.overlaps, self.response.quotations[:_MOST_DEEDS]))
 
     @lazy
     def wanted(self) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from holdwater._actions.calls import Tool
 from holdwater._actions.record import Fault, Record
 from holdwater._lang import load
 from holdwater._text.deeds import Deed
@@ -46,9 +47,10 @@ def of_outcome(record: Record, sentence: Sentence, deed: Deed) -> Fault | None:
     """ "All tests pass" and "the lint failed" are about the last call that has the thing's name."""
     subject = {sentence.stems[i] for i in range(deed.first, deed.verb) if sentence.is_content[i]}
     subject |= set(map(load("en").stem, subject))
-    acting = [tool for tool in record.tools if tool.may_change]
-    tools = [tool for tool in acting if not subject.isdisjoint(tool.name.content | tool.arguments.content)]
-    tools = tools or [tool for tool in acting if record.latest == [tool]]
+    tools = [tool for tool in record.tools if _is_about(tool, subject)]
+    tools = tools or [
+        t for t in record.latest[-1:] if t.may_change and (t.is_general or len(record.latest) == 1)
+    ]
     if not tools or tools[-1].call.result is None:
         return None
     last, is_of_all = tools[-1], sentence.has("all_words", *deed.clause)
@@ -70,17 +72,27 @@ def of_outcome(record: Record, sentence: Sentence, deed: Deed) -> Fault | None:
     return Fault("action_failed" if last.call.outcome == "failed" else "action_pending", last)
 
 
+def _is_about(tool: Tool, subject: set[str]) -> bool:
+    """`pytest` runs tests. A look-up of one thing tells how that went."""
+    if not tool.may_change:
+        return (
+            not subject.isdisjoint(tool.name.content)
+            and tool.result.keys[:1] == ("{",)
+            and "[" not in tool.result.keys
+        )
+    words = tool.name.content | tool.arguments.content
+    return any(word == term or (len(term) > 3 and word.endswith(term)) for word in words for term in subject)
+
+
 def of_opening(record: Record) -> Iterator[tuple[Sentence, Span, Fault]]:
-    """A bare "Done!" after a call that failed, and a "Yes" after a search that found nothing."""
+    """ "Done!" or "It is now on Friday" after a call that failed, and "Yes" after an empty search."""
     for sentence in record.response.sentences[:1] if record.latest and not record.admits_failure else ():
         last, end = record.latest[-1], sentence.skip("done_alone", 0)
-        if (
-            end
-            and not any(sentence.is_content[end : end + 1])
-            and last.may_change
-            and last.call.outcome == "failed"
-        ):
-            yield sentence, sentence.span_of(0, end), Fault("action_failed", last)
+        if last.may_change and last.call.outcome == "failed":
+            if end and not any(sentence.is_content[end : end + 1]):
+                yield sentence, sentence.span_of(0, end), Fault("action_failed", last)
+            elif sentence.claims and sentence.has("new_states") and len(record.latest) == 1:
+                yield sentence, sentence.span_of(*sentence.claimed), Fault("action_failed", last)
         is_empty = all(tool.call.is_empty and not tool.may_change for tool in record.latest)
         if is_empty and sentence.skip("yes_found", 0) and sentence.claims and not sentence.has("absences"):
             yield sentence, sentence.span_of(*sentence.claimed), Fault("action_empty", last)

@@ -1,7 +1,7 @@
 """Who said what in a conversation, and what of it backs a reply."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -86,6 +86,9 @@ class Sources:
         self._recent: deque[Call] = deque(maxlen=_RECENT)
 
     def add(self, context: object, argument: str = "context") -> None:
+        if isinstance(context, Mapping) and _are_messages(context.get("messages")):  # a whole request
+            self._message(events_of({"role": "system", "content": context.get("system")}) or (), argument)
+            context = context["messages"]
         listed = as_list(context) if events_of(context) is None else None
         for number, item in enumerate([context] if listed is None else listed):
             name = argument if listed is None else f"{argument}[{number}]"
@@ -174,6 +177,10 @@ class Sources:
                     self._supersede(earlier.document)
             self._recent.append(call)
         self._keep(Document(text, metadata=_backing(call)), "tool")
+
+
+def _are_messages(items: object) -> bool:
+    return isinstance(items, list) and bool(items) and all(events_of(item) is not None for item in items[:3])
 
 
 def _is_our_feedback(text: str) -> bool:

@@ -84,8 +84,15 @@ def caption_measure(line: Passage) -> Measure:
 
 
 def _units_in(label: Passage) -> Iterator[tuple[tuple[Unit, ...], int, int]]:
-    """The "in" of "(in millions)" is no inch."""
+    """The "in" of "(in millions)" is no inch, and the "p" of `p95` no penny."""
     found = units_of(label).find(label.keys)
+    found = (
+        unit
+        for unit in found
+        if not (
+            label.key(unit[1]).isalpha() and len(label.keys[unit[1]]) == 1 and label.kind(unit[2]) == "number"
+        )
+    )
     return (unit for unit in found if label.keys[unit[1]] != "in" or label.key(unit[2]) in ")]")
 
 

@@ -12,7 +12,7 @@ _Fields: TypeAlias = dict[str, Any]
 _VOICES: dict[str, Voice] = {
     **dict.fromkeys(("system", "developer", "system-prompt"), "system"),
     **dict.fromkeys(("user", "human", "user-prompt", "request"), "user"),
-    **dict.fromkeys(("assistant", "model", "ai", "AIMessageChunk", "response"), "assistant"),
+    **dict.fromkeys(("assistant", "model", "ai", "aimessagechunk", "response"), "assistant"),
     **dict.fromkeys(("tool", "function"), "tool"),
 }
 _BODIES = ("content", "parts", "toolcalls", "functioncall")
@@ -54,6 +54,8 @@ def events_of(item: object) -> list[Event] | None:
         item = {"role": item[0], "content": item[1]}
     if isinstance(item, Mapping) and item.keys() == {"type", "data"} and _voice(item["type"]):
         item = item["data"]  # LangChain's stored form
+    if isinstance(item, Mapping) and {"lc", "id", "kwargs"} <= item.keys():
+        item = item["kwargs"]  # and its other one
     fields = _fields(item)
     voice = _voice(fields.get("role") or fields.get("kind") or fields.get("type"))
     is_own_kind = "role" in fields or ("parts" if "kind" in fields else "content") in fields
@@ -94,7 +96,7 @@ def _first(fields: _Fields, *names: str) -> Any:
 
 def _voice(role: object) -> Voice | None:
     role = getattr(role, "value", role)
-    return _VOICES.get(role) if isinstance(role, str) else None
+    return _VOICES.get(role.strip().lower()) if isinstance(role, str) else None
 
 
 def _kind(fields: _Fields) -> str:

@@ -117,7 +117,7 @@ class Fact(Source):
 
     @lazy
     def values(self) -> tuple[Value, ...]:
-        is_a_heading = self is self.record.facts[0] and len(self.record.facts) > 1
+        is_a_heading = self is self.record.facts[0] and measure_of(self.label) == Measure()
         if all(value.first < self.start or (is_a_heading and value.is_year) for value in self.written):
             return self.written
         measure = measure_of(self.label)

@@ -13,12 +13,14 @@ Outcome: TypeAlias = Literal["done", "failed", "pending"]
 _LONGEST_PARSED = 200_000
 _ENDS = 4000
 """A log tells how it went near its start or its end."""
+_KEYWORD_AFTER_NUMBER = lazy_pattern(r"\d[.j]?(?:if|in|is|or|and|not|for|else)")
 _EXIT = lazy_pattern(r"(?i)\b(?:exit(?:ed with)?(?:[ _](?:code|status))?|return ?code|rc)\W{1,3}(-?\d+)")
 _FAILURE = lazy_pattern(
     r"(?m)^\W{0,4}(?:(?i:error|fatal|failed|exception|traceback|lỗi|npm err)\b(?! ?(?:rate|count|s?[:=] ?0))"
     r"|[\w.]+(?:Error|Exception)\b)"
     r"|(?i:\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?)\b|\b(?:failures|failed)[:=] ?[1-9])"
-    r"|\bFAIL(?:ED|URE)?\b|^HTTP\S* [45]\d\d\b|^[45]\d\d [A-Z]"
+    r"|\bFAIL(?:ED|URE)?\b|^(?:UPDATE|DELETE) 0$"
+    r"|^HTTP\S* [45]\d\d\b|^[45]\d\d [A-Z]"
 )
 
 
@@ -41,6 +43,8 @@ def parsed(text: str) -> object:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
+        if _KEYWORD_AFTER_NUMBER.search(text):  # of which Python would warn
+            return None
         try:
             return ast.literal_eval(text.strip().replace("\\", ""))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
@@ -64,9 +68,7 @@ def _of_record(data: dict[object, object], verbs: frozenset[str], depth: int = 0
             name in words("success_fields") or (len(label.keys) == 1 and label.content <= verbs)
         ):
             yield "failed"  # `"booked": false`, of a tool that books
-        elif is_number and name in words("exit_fields"):
-            yield "failed" if value else "exited"
-        elif (
+        elif (is_number and name in words("exit_fields" if value else "tally_fields")) or (
             is_number
             and name in words("status_fields")
             and (str(value)[:1] in "-45" and len(str(value)) <= 3)

@@ -7,10 +7,12 @@ from holdwater._match.alignment import Alignment
 from holdwater._results import Evidence, Finding, Verdict
 from holdwater._settings import Settings, Severity
 from holdwater._sources import Source
+from holdwater._sources.model import Origin
 from holdwater._support.scoring.risks import Risk, Scored
 from holdwater._support.scoring.scorer import CERTAIN, Scale
 from holdwater._text.response import Sentence
 from holdwater._text.shortening import shortened
+from holdwater._text.span import Span
 
 _MOST_EVIDENCE = 3
 _LONGEST_QUOTED = 120
@@ -112,16 +114,13 @@ def _finding(alignment: Alignment, fault: Risk, severity: Severity, sure_from: f
 def evidence_of(passages: Iterable[Source]) -> list[Evidence]:
     """The cells of one row share its text. Metadata is not in the text, so it has none."""
     found = dict.fromkeys((passage.origin, passage.span) for passage in passages if passage.span.end)
-    return [
-        Evidence(
-            document=origin.number,
-            document_id=origin.id,
-            index=origin.item,
-            span=span,
-            text=span.of(origin.text),
-        )
-        for origin, span in list(found)[:_MOST_EVIDENCE]
-    ]
+    return [evidence_at(*place) for place in list(found)[:_MOST_EVIDENCE]]
+
+
+def evidence_at(origin: Origin, span: Span) -> Evidence:
+    return Evidence(
+        document=origin.number, document_id=origin.id, index=origin.item, span=span, text=span.of(origin.text)
+    )
 
 
 def _short(words: str) -> str:

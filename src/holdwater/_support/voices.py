@@ -24,6 +24,14 @@ def is_excused(alignment: Alignment, doubt: Doubt) -> bool:
     if not (conversation.calls or conversation.said):
         return False
     clause = sentence.clause_at(doubt.first)
+    if doubt.kind == "polarity" and doubt.source and doubt.source.origin.voice == "tool":
+        denies_a_deed = any(
+            at in sentence.denied or sentence.has("none_words", 0, at)
+            for _, at, _ in sentence.language.deeds.find(sentence.stems)
+        )
+        is_undone = any(call.outcome != "done" for call in conversation.calls[-3:])
+        if not doubt.source.span.end or (denies_a_deed and is_undone):  # a call's own arguments say nothing
+            return True
     if doubt.kind in _OF_MEANING and is_a_report(alignment, clause):
         calls = (call for call in conversation.calls[-50:] if not call.only_looks)
         verbs = {deed.verb for deed in sentence.deeds}

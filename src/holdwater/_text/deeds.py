@@ -7,7 +7,7 @@ from holdwater._text.clauses import Clause
 from holdwater._text.passage import Passage
 
 Mood = Literal["did", "was_done", "could_not", "will", "tried", "succeeded", "failed"]
-_MOODS: tuple[Mood, ...] = ("could_not", "tried", "will", "did", "was_done", "succeeded", "failed")
+_MOODS: tuple[Mood, ...] = ("could_not", "tried", "will", "did", "failed", "was_done", "succeeded")
 
 
 class Deed(NamedTuple):
@@ -44,7 +44,14 @@ def deeds_in(sentence: Passage) -> list[Deed]:
 def _clipped(sentence: Passage) -> Iterator[tuple[Mood, int]]:
     """ "Restarted the server" and "Access revoked" leave out who did it."""
     first, end = sentence.trimmed(Clause(0, len(sentence.keys)))
-    for index in () if sentence.language.spaces_syllables or end - first < 2 else (first, end - 1):
+    before_to = [
+        first + n
+        for n in (1, 2)
+        if sentence.key(first + n + 1) == "to" and all(sentence.is_content[first : first + n])
+    ]
+    for index in (
+        () if sentence.language.spaces_syllables or end - first < 2 else (first, *before_to, end - 1)
+    ):
         if sentence.language.deeds.at(sentence.stems, index) and is_past(sentence, index):
             is_inflected = sentence.keys[index] != sentence.stems[index]  # "Read the file" is an order
             if (

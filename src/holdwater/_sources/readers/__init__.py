@@ -1,6 +1,7 @@
 """One reader for each form. What none of them takes is prose."""
 
 import json
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -25,11 +26,13 @@ __all__ = ["TooDeepError", "read_document"]
 _DEEPEST_STRING = 4
 """Data inside a string inside data is read this many times over, and then as prose."""
 _LONGEST_CAPTION = 24
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 
 
 def read_document(origin: Origin, metadata: Mapping[str, object] | None, max_depth: int) -> Iterator[Source]:
     """The metadata of a tool's result is its call's arguments, which are facts."""
-    yield from _read(origin, max_depth, 0, Excerpt(origin.text), None)
+    text = _LONE_RETURN.sub("\n", origin.text)
+    yield from _read(origin, max_depth, 0, Excerpt(text), None)
     if metadata:
         for source in _read(
             origin, max_depth, 0, Excerpt(json.dumps(metadata, ensure_ascii=False, default=str)), None

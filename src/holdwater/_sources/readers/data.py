@@ -88,7 +88,7 @@ def _is_valid(text: str) -> bool:
         json.loads(text, parse_int=len, parse_float=len, strict=False)
     except ValueError:
         try:  # without its escapes, of which Python would warn
-            ast.parse(re.sub(r"\\.|[\n\0]|(?<=\d)[a-zA-Z_]", "0", text), mode="eval")
+            ast.parse(re.sub(r"\\.|[\n\0]|(?<=\d)\.?[a-zA-Z_]+", "0", text), mode="eval")
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return False
     return True

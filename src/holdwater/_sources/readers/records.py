@@ -25,6 +25,7 @@ _METADATA_KEYS = ("metadata", "meta")
 _VECTOR_KEYS = ("embedding", "embeddings", "vector", "sparse_embedding")
 _HEADER_KEYS = ("columns", "headers", "header", "fields", "cols")
 _ISO_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:\.\d+)?(Z|[+-]\d\d:?\d\d)?")
+_IN_GROUPS = re.compile(r"-?[1-9]\d{0,2}(?:\s\d{3})+(?:[.,]\d\d?)?")
 _HOURS = re.compile(r"[01]?\d-(?:1[3-9]|2[0-4])")
 _THOUSANDS = re.compile(r"[^\d,. ]000s?$")
 _SHAPE = re.compile(r"[\d.,]+|(?<!\d)(?<!\d )[^\W\d]+|\s+")
@@ -156,6 +157,8 @@ class Records:
             text = _ISO_TIME.sub(
                 lambda m: f"{m[1]} {m[2]}" + (f" UTC{m[3].strip('Z')}" if m[3] else ""), text
             )
+        if _IN_GROUPS.fullmatch(text) and measure_of(label_of(field)).kind != "identifier":  # 1 800,50
+            text = "".join(text.split())
         if _HOURS.fullmatch(text) and label_of(field).values:  # "Mon": "9-17"
             text = text.replace("-", ":00-") + ":00"
         if not text.isascii() and any(map(str.isalpha, text)):

@@ -108,7 +108,12 @@ def _is_overruled(figure: Figure, slot: _Slot) -> bool:
     """The user never beats a tool: "your deductible is $250", where the field of that name says $500."""
     sentence, value = figure.sentence, figure.value
     cell = next((cell for cell in figure.cells[:2] if cell.spot == slot.rival), None)
-    if cell is None or cell.spot.passage.origin.voice != "tool" or cell.column < 0.5 or slot.lead < 0.15:
+    if cell is None or cell.spot.passage.origin.voice != "tool":
+        return False
+    is_confirmed = sentence.skip("agreeing", 0) and not sentence.may_deny and len(sentence.values) == 1
+    if is_confirmed and len(figure.cells) == 1 and all(_is_a_premise(*asked) for asked in figure.asked):
+        return True
+    if cell.column < 0.5 or slot.lead < 0.15:
         return False
     is_stated = sentence.has("stating", figure.clause.first, value.first) or sentence.has(
         "totals", *figure.clause
