@@ -8,8 +8,9 @@ import holdwater as hw
 from benchmarks.held_out import outcome
 from benchmarks.tables import table
 from holdwater._cli.scores import percent
-from training.rows import Row, read
+from training.rows import OWN_DATA, Row, read, rows_of
 
+FRESH = OWN_DATA.with_name("fresh")
 Checked = list[tuple[Row, hw.ValidationResult]]
 
 
@@ -17,6 +18,8 @@ def figures(folder: Path) -> Iterator[tuple[str, str]]:
     results = checked(read(folder, "field"), hw.default_chain())
     yield "field", by_task(results)
     yield "expected", corrections(results)
+    fresh = [row | {"task": path.stem} for path in sorted(FRESH.glob("*.jsonl")) for row in rows_of(path)]
+    yield "fresh", by_task(checked(fresh, hw.default_chain()))
 
 
 def checked(rows: list[Row], chain: hw.ValidatorChain) -> Checked:

@@ -41,7 +41,7 @@ def rows_of(path: Path) -> Iterator[Row]:
     for number, group in enumerate(groups):
         shared = {key: group[key] for key in ("group", "lang", "question", "context")}
         shared |= {"set": path.stem, "task": "chat"}
-        if path.stem in WITH_UNRELATED and number % 2:
+        if path.parent == OWN_DATA and path.stem in WITH_UNRELATED and number % 2:
             shared["context"] = group["context"] + _unrelated(groups, number)
         for answer in group["answers"]:
             shared["question"] = answer.get("question", group["question"])

@@ -7,7 +7,7 @@ from holdwater._match.alignment import Alignment
 from holdwater._sources import Source
 from holdwater._support.doubts import Doubt
 from holdwater._text.values import Value
-from holdwater._text.values.model import DATE, as_date
+from holdwater._text.values.model import DATE, DURATION, as_date
 
 _MOST_DATES = 4
 """Among more, the sentence may well be about one that a search does not find."""
@@ -39,6 +39,14 @@ def wrong_days(alignment: Alignment) -> Iterator[Doubt]:
                 days != "0" or sentence.has("arrivals") or not passage.content.isdisjoint(sentence.content)
             ):
                 yield Doubt("date", first, end, True, {}).against(passage, value.first, value.end)
+
+
+def is_counted_from_today(alignment: Alignment, value: Value) -> bool:
+    """Whether "in three days" is how far off a date in the results is."""
+    today = alignment.context.whole.today if value.kind == DURATION else None
+    return today is not None and any(
+        abs(day - today).total_seconds() == value.amount for day, *_ in _dated(alignment, today)
+    )
 
 
 def _dated(alignment: Alignment, today: date) -> Iterator[tuple[date, Source, Value]]:

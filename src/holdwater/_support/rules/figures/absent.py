@@ -11,6 +11,7 @@ from holdwater._match.values import agree
 from holdwater._support.doubts import Doubt
 from holdwater._support.rules.figures.figure import Figure, Spot, figures_of
 from holdwater._support.rules.figures.operands import is_scaled, working, working_signals
+from holdwater._support.rules.relative_days import is_counted_from_today
 from holdwater._text.passage import Passage
 from holdwater._text.values import Reading, Value
 from holdwater._text.values.model import CALENDAR, DAYS, NUMBER, ORDINAL, PERCENT, PERIOD
@@ -155,6 +156,8 @@ def _is_said_otherwise(figure: Figure) -> bool:
         return True  # "GPT 4" for "GPT-4"
     if value.first in sentence.denied and value.first - sentence.denied[value.first] < 4 and not value.bound:
         return True  # "30 days, not 60"
+    if is_counted_from_today(alignment, value):
+        return True
     if value.kind == DAYS:  # "closed on Sundays" for "open Monday to Saturday"
         other_days = value._replace(readings=(Reading(DAYS, ~int(value.amount) & 0b1111111),))
         found = alignment.context.values_like(other_days)
