@@ -55,7 +55,7 @@ def _unrelated(groups: list[Row], number: int) -> list[str]:
     others = [
         group for group in groups if group["lang"] == groups[number]["lang"] and group is not groups[number]
     ]
-    chosen = random.Random(number).sample(others, 6)
+    chosen = random.Random(number).sample(others, min(6, len(others)))
     return [
         text for group in chosen for text in group["context"] if isinstance(text, str) and text[0] not in "{["
     ]

@@ -120,6 +120,18 @@ def test_a_look_up_confirms_a_state_but_no_deed_of_ones_own():
     assert hw.validate(DONE, messages).reasons == ["action_unconfirmed"]
 
 
+def test_a_look_up_confirms_the_state_of_the_record_that_is_named():
+    claims = [{"id": "CLM-70112", "status": "closed"}, {"id": "CLM-81457", "status": "approved"}]
+    assert hw.validate(
+        "Your claim CLM-81457 has been approved.", chat("Any news?", ("get_claims", {}, claims))
+    )
+
+
+def test_a_deed_in_other_words_than_the_tools_is_confirmed():
+    messages = chat("Can you drop the late fee?", ("waive_fee", {"line": "late fee"}, {"ok": True}))
+    assert hw.validate("I've removed the late fee.", messages)
+
+
 def test_a_call_for_another_amount_confirms_nothing():
     messages = chat("Refund me $40.", ("refund", {"amount_cents": 2500}, {"ok": True}))
     assert hw.validate("I've refunded $25.", messages)

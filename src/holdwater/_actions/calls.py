@@ -13,6 +13,7 @@ from holdwater._text.span import Span
 from holdwater._text.values import Value
 
 _MOST_READ = 3000
+_LONGEST_PREFIXED = 5
 GENERAL = ("change", "create", "run")
 """Families whose verbs say little of what a tool does: `update_order` may cancel one."""
 _RELATED = [
@@ -123,7 +124,12 @@ class Tool:
         # A reply in another language cannot share a word with the tool's name.
         words = sentence.stems[deed.verb if deed.mood == "did" else 0 : deed.end]
         has_its_object = sentence.language.code != "en" or not self.name.content.isdisjoint(words)
-        is_open = self.is_general or not kind or not own or (has_its_object and not own.isdisjoint(GENERAL))
+        is_open = (
+            self.is_general
+            or not kind
+            or not own
+            or (has_its_object and (kind.islower() or not own.isdisjoint(GENERAL)))
+        )
         is_a_request = sentence.has("requests", deed.verb, deed.verb + 4)
         return Fit(is_open or is_a_request or any({kind, other} in _RELATED for other in own))
 
@@ -159,6 +165,8 @@ class Tool:
         return known.isdisjoint(round(n * scale, 2) for n in amounts[0].numerals for scale in (1, 100))
 
 
-def _shape(identifier: str) -> tuple[int, bool, bool]:
-    """Ids of one kind are as long, and are all digits, or have some, or have none."""
-    return len(identifier), identifier.isdecimal(), any(map(str.isdigit, identifier))
+def _shape(identifier: str) -> tuple[int, bool, bool, str]:
+    """Ids of one kind are as long, and short ones have the same letters before their digits."""
+    letters = identifier.rstrip("0123456789-")
+    is_mixed = any(map(str.isdigit, identifier)) and len(identifier) > _LONGEST_PREFIXED
+    return len(identifier), identifier.isdecimal(), is_mixed, "" if is_mixed and letters else letters

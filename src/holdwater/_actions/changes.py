@@ -106,6 +106,7 @@ def _of_calls(
         is_begun = (
             deed.kind in _BEGUN
             or sentence.stems[deed.verb] in sentence.language.stems("beginnings")
+            or (deed.kind == "SEND" and last.name.has("submitting"))
             or sentence.has("requests", deed.verb, deed.end)
             or sentence.has("setting_up", deed.verb, deed.verb + 2)
         )
@@ -153,7 +154,9 @@ def _is_known(record: Record, sentence: Sentence, deed: Deed) -> bool:
     verb, identifiers = sentence.stems[deed.verb], _identifiers(sentence, deed)
     is_fresh = sentence.has("now_words", *deed.clause) or sentence.has("perfect", deed.first, deed.verb)
     for passage in record.context.postings.get(verb, [])[:50]:
-        is_about_it = not identifiers or any(name in passage.origin.text.lower() for name in identifiers)
+        is_about_it = not identifiers or any(
+            not identifiers.isdisjoint(p.stems) for p in record.context.read[passage.origin.position][:2000]
+        )
         places = (i for i, stem in enumerate(passage.stems) if stem == verb and i not in passage.denied)
         is_a_fact = passage.span.end and getattr(passage, "flag", None) is not False
         is_a_rule = passage.origin.voice == "system" and (

@@ -53,7 +53,8 @@ def of_outcome(record: Record, sentence: Sentence, deed: Deed) -> Fault | None:
     ]
     if not tools or tools[-1].call.result is None:
         return None
-    last, is_of_all = tools[-1], sentence.has("all_words", *deed.clause)
+    last = tools[-1]
+    is_of_all = sentence.has("all_words", *deed.clause) and not any(map(deed.clause.holds, sentence.code))
     if deed.mood == "failed":
         # "It failed" may be of any attempt, and "it still fails" only of the last.
         meant = [last] if sentence.has("still_words", *deed.clause) else [*tools, *record.latest]

@@ -21,6 +21,9 @@ class Measure(NamedTuple):
     is_sure: bool = False
     """False where the number may also mean what it says: `temp_min` is not in minutes."""
 
+    is_minor: bool = False
+    """Payment APIs give an `amount` in cents, and do not say so."""
+
     def under(self, outer: "Measure") -> "Measure":
         if self.kind in ("count", "identifier", "ratio") or outer == Measure():
             return self
@@ -31,7 +34,10 @@ class Measure(NamedTuple):
 def measure_of(label: Passage) -> Measure:
     """From `weight_kg`, "Price (USD per month)" or "Revenue, $m"."""
     language, keys = label.language, label.keys
-    if language.code == "en" and len(keys) > 2 and all(map(load("vi").pattern("syllable").fullmatch, keys)):
+    is_syllabic = (
+        language.code == "en" and len(keys) > 1 and all(map(load("vi").pattern("syllable").fullmatch, keys))
+    )
+    if is_syllabic and len(keys) > 2:
         unaccented = measure_of(Passage(label.prose, label.span, load("vi")))  # `bao_hanh_thang`
         if unaccented.units or unaccented.scale > 1:
             return unaccented._replace(is_sure=unaccented.scale > 1)
@@ -67,7 +73,9 @@ def measure_of(label: Passage) -> Measure:
     units = () if scale and not is_sure else units  # `prior_year_revenue_millions`
     if not scale and by < len(keys) and not per:
         scale = 1.0  # earnings per share are not in the table's millions
-    return Measure(units, scale, per, kind, is_sure or scale > 1)
+    if kind == "identifier" and is_syllabic:  # `ghi_no` is no number
+        kind = ""
+    return Measure(units, scale, per, kind, is_sure or scale > 1, label.has("minor_fields"))
 
 
 def caption_measure(line: Passage) -> Measure:
@@ -137,6 +145,10 @@ def measured(value: Value, cell: Passage, measure: Measure) -> Value:
         is_sure = measure.is_sure or (is_priced and number.step > 0.05)  # "$1.94" may be for one share
         numbers = [scaled] if is_sure else [scaled, number]
     in_units = [] if is_money else [in_unit(n, unit) for n in numbers for unit in measure.units]
+    if measure.is_minor and number.step == 1 and not measure.is_sure:
+        in_units += [
+            in_unit(Reading(NUMBER, number.amount / 100, step=0.01), unit) for unit in measure.units[:1]
+        ]
     is_measured = measure.kind in ("count", "money") or any(unit.kind != DURATION for unit in measure.units)
     others = [r for r in value.readings[1:] if r.kind != DATE or not (is_measured or measure.is_sure)]
     readings = in_units if in_units and measure.is_sure else [*numbers, *in_units]

@@ -252,4 +252,5 @@ def label_of(field: str) -> Passage:
     """A key or a header as words: "OutdoorSeating" and "outdoor_seating" are both "outdoor seating"."""
     words = " ".join((field if " " in field else _WORD_BREAK.sub(" ", field)).replace("_", " ").split())
     words = words if " " in field or field.istitle() else words.lower()
-    return Passage(words, Span(0, 0), load("en") if words.isascii() else language_of(words.lower(), "vi"))
+    is_accented = any(letter.isalpha() and not letter.isascii() and letter not in "µμ" for letter in words)
+    return Passage(words, Span(0, 0), language_of(words.lower(), "vi") if is_accented else load("en"))

@@ -215,11 +215,17 @@ class Records:
             ]
         has_ticks = any(cell in language.words("ticks") for line in lines for _, cell, _ in line[1:])
         kind = (scope.path, *(field for field, _, _ in lines[0][:2])) if grid.header and lines else object()
+        corner = label_of(header[0])  # "£ million"
+        outer = (
+            measure_of(corner)._replace(kind="").under(scope.record.measure)
+            if scale_in(corner)
+            else scope.record.measure
+        )
         for line in filter(None, lines):
             record = Record(kind, scope.record)
             has_unit = "(" in line[0][1] or _THOUSANDS.search(line[0][1])
             own = measure_of(label_of(line[0][1])) if width > 1 and has_unit else Measure()
-            record.measure = own._replace(kind="").under(scope.record.measure)
+            record.measure = own._replace(kind="").under(outer)
             inside = scope._replace(record=record)
             for field, cell, span in line:
                 if cell.count(" ") < _LONGEST_VALUE:
@@ -257,7 +263,12 @@ def _name_in(column: Node) -> str:
 def _shared_measure(fields: Sequence[Node]) -> Measure:
     """What `"currency": "EUR"` or `"unit": "USD millions"` says of the numbers beside it."""
     for field in fields:
-        if field.text and len(field.text.text) < 40 and label_of(field.key).has("unit_fields"):
+        if (
+            field.text
+            and not field.is_number
+            and len(field.text.text) < 40
+            and label_of(field.key).has("unit_fields")
+        ):
             words = label_of(field.text.text)
             units = next((found for found, _, _ in words.language.units.find(words.keys)), ())
             return Measure(units, scale_in(words))

@@ -130,8 +130,8 @@ def _doubt(alignment: Alignment, field: Fact, index: int, share: float, fit: flo
     is_negative = _is_negative(sentence, field, index, is_opposite=is_opposite)
     if field.flag != is_negative if not field.is_null else sentence.abstains:
         return None
-    if field.is_null and is_negative and _is_blank(alignment, field):
-        return None
+    if field.is_null and (is_negative or sentence.in_values) and _is_blank(alignment, field):
+        return None  # a figure for an empty cell has a rule of its own
     is_to_be_done = sentence.has("intended", max(clause.first, index - 4), index) and not is_negative
     if (
         is_to_be_done
@@ -203,6 +203,7 @@ def _is_negative(sentence: Passage, field: Fact, index: int, *, is_opposite: boo
         n
         for i in range(*clause)
         if (n := sentence.denied.get(i)) is not None
+        and not sentence.has("conjunctions", index, n)  # "active and not locked"
         and (n < index or sentence.keys[n] not in forward or sentence.key(n - 1) in (":", "|"))
     }
     is_plain_no = any(

@@ -211,6 +211,8 @@ def _is_no_claim(figure: Figure, slot: _Slot) -> bool:
         return not (rival and rival.value.numerals == value.numerals and slot.score >= 0.8)
     if value.is_small_count and slot.score < 0.5 and not (rival and rival.value.noun == value.noun):
         return True
+    if value.is_small_count and figure.sentence.has("partitives", value.end, value.end + 1):
+        return True  # "two of your loans" were counted, not copied
     asks_a_day = any(asked.kind == DAYS for _, asked in figure.alignment.response.asked_values)
     return figure.sentence.has("examples") or (value.kind == DAYS and asks_a_day)
 

@@ -130,6 +130,11 @@ def wrong_trends(alignment: Alignment) -> Iterator[Doubt]:
         if first in sentence.denied or first in sentence.in_values or not alignment.is_claimed(first):
             continue
         change, spot, how = _change(alignment, first)
+        said_there = (
+            own for p in alignment.passages for own, _, _ in p.language.phrases("trends").find(p.keys)
+        )
+        if how == "series" and direction in said_there:
+            continue
         if spot and change * (1 if direction == "up" else -1) < 0:
             signals: dict[str, float] = {
                 how: True,

@@ -291,6 +291,8 @@ def stray_figures(alignment: Alignment) -> Iterator[Doubt]:
         ):
             continue
         match = figure.matches[0]
+        if any(spot.passage is match.passage for other in figure.earlier[:4] for spot in other.matches[:2]):
+            continue  # the answer is going through that passage
         rival = figure.likeliest(figure.rivals) if figure.rivals else match
         signals = _signals(figure, rival, match) | {
             "rival": rival is not match,
