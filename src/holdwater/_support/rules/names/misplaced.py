@@ -69,6 +69,8 @@ def _rivals(alignment: Alignment, name: Extent, passage: Source) -> list[Extent]
     neighbours = (*sentence.pairs[max(0, first - 1) : first], *sentence.pairs[end - 1 : end])
     if own & passage.topic or own & passage.labels:
         return []
+    if own <= passage.before and passage.has("pronouns", 0, 1):
+        return []  # "It" stands for the name
     is_there = own <= passage.content
     # The name may stand in another part of a list, as the subject of another statement.
     is_apart = is_there and ";" in passage.keys
