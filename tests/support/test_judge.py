@@ -193,3 +193,9 @@ def test_a_stream_puts_no_pair_to_it_twice():
 @pytest.mark.parametrize(("response", "passes"), [("Alice hired Bob.", False), ("Bob hired Alice.", True)])
 def test_a_brief_answer_is_put_to_it_unless_it_is_copied(response, passes):
     assert hw.validate(response, "Bob hired Alice.", judge=Scripted(DISAGREES)).passed is passes
+
+
+def test_a_figure_from_a_record_is_left_to_the_rules():
+    judge = Scripted(DISAGREES)
+    assert hw.validate("AMER leads with 2,311 orders.", "region,orders\nEMEA,1204\nAMER,2311", judge=judge)
+    assert judge.calls == []

@@ -1,5 +1,6 @@
 """Sentences in doubt are put to a judge."""
 
+from holdwater._match.alignment import Alignment
 from holdwater._sources import Source
 from holdwater._support.judging.judge import Judge, Opinion, Pair, opinions
 from holdwater._support.judging.premises import pairs_of, windows_of
@@ -7,6 +8,7 @@ from holdwater._support.judging.weighing import Clauses, foreign_row, is_in_doub
 from holdwater._support.scoring.risks import Risk, Scored, risk_of
 from holdwater._support.scoring.scorer import LIKELIEST, Scorer
 from holdwater._support.scoring.trees import sigmoid
+from holdwater._support.voices import is_a_report
 
 _LIKELY = 0.5
 
@@ -15,7 +17,7 @@ def reconsidered(sentences: list[Scored], judge: Judge, scorer: Scorer) -> list[
     pairs: dict[int, list[Pair]] = {}
     for number, scored in enumerate(sentences):
         alignment = scored.alignment
-        is_open = alignment.sentence.claims and not scored.is_settled
+        is_open = alignment.sentence.claims and not (scored.is_settled or _is_exact(alignment))
         if is_open and (not alignment.is_comparable or is_in_doubt(_clauses(scored), len(sentences))):
             pairs[number] = pairs_of(alignment)
     heard = opinions(judge, (pair for asked in pairs.values() for pair in asked))
@@ -27,6 +29,13 @@ def reconsidered(sentences: list[Scored], judge: Judge, scorer: Scorer) -> list[
         else:
             found[number] = _foreign(scored, own, scorer)
     return found
+
+
+def _is_exact(alignment: Alignment) -> bool:
+    """A judge misreads figures in records, and knows nothing of tool calls. The rules compare both."""
+    sentence = alignment.sentence
+    is_of_records = bool(sentence.in_values) and any(passage.is_fact for passage in alignment.passages)
+    return is_of_records or any(is_a_report(alignment, clause) for clause in sentence.claims)
 
 
 def _clauses(scored: Scored) -> Clauses:
