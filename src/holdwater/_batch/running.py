@@ -81,10 +81,18 @@ def outcomes(
     if workers == 1:
         return ((key, _outcome(chain, job)) for key, job in keyed)
     try:
-        pickle.dumps(chain)
+        pickled = pickle.dumps(chain)
     except Exception as error:
         raise InputError(f"with workers, each link must be defined at the top of a module: {error}") from None
-    return _in_processes(keyed, chain, workers)
+    return _in_processes(keyed, chain, workers, _start_method(pickled))
+
+
+def _start_method(pickled_chain: bytes) -> str | None:
+    """A fork can inherit a lock that one of torch's threads holds, so a judge's workers start afresh.
+
+    A link that a notebook defines exists only in a fork, so its chain keeps the platform's method.
+    """
+    return "spawn" if b"holdwater.nli" in pickled_chain and b"__main__" not in pickled_chain else None
 
 
 def _outcome(chain: ValidatorChain, job: Job | str) -> Outcome:
@@ -120,11 +128,12 @@ def _sendable(job: Job | str) -> Job | str:
 
 
 def _in_processes(
-    keyed: Iterable[tuple[K, Job | str]], chain: ValidatorChain, workers: int
+    keyed: Iterable[tuple[K, Job | str]], chain: ValidatorChain, workers: int, start_method: str | None
 ) -> Iterator[tuple[K, Outcome]]:
     from concurrent.futures import ProcessPoolExecutor  # it is slow to import
+    from multiprocessing import get_context
 
-    with ProcessPoolExecutor(workers, initializer=_end_with_parent) as pool:
+    with ProcessPoolExecutor(workers, get_context(start_method), initializer=_end_with_parent) as pool:
         yield from _submitted(keyed, chain, pool, workers)
 
 
