@@ -87,7 +87,8 @@ def _of_calls(
 ) -> Fault | None:
     words = range(deed.clause.first, deed.end)
     amounts = [v for v in sentence.values if v.first in words and v.readings[0].family == "money"]
-    own = [tool for tool in tools if not tool.is_for_another(_identifiers(sentence, deed), amounts)]
+    identifiers = _identifiers(sentence, deed)
+    own = [tool for tool in tools if not tool.is_for_another(identifiers, amounts)]
     if not own:
         is_known = deed.mood == "was_done" and _is_known(record, sentence, deed)
         return Fault("action_elsewhere", tools[-1]) if is_sure and not is_known else None
@@ -124,7 +125,6 @@ def _needs_a_call(record: Record, sentence: Sentence, deed: Deed) -> bool:
     if not record.is_whole or sentence.has("in_the_reply"):
         return False
     if deed.mood == "was_done":
-        is_news = sentence.has("perfect", deed.first, deed.verb) or sentence.has("now_words", *deed.clause)
         is_own = deed.kind in record.wanted or (
             deed.kind.isupper() and bool(record.tools or sentence.has("second_person"))
         )
@@ -132,7 +132,7 @@ def _needs_a_call(record: Record, sentence: Sentence, deed: Deed) -> bool:
             deed.kind and record.tools and sentence.has("now_words", deed.first, deed.verb)
         )
         return (
-            is_news
+            _is_fresh(sentence, deed)
             and is_own
             and (deed.kind.isupper() or bool(record.tools) or _is_on_users_thing(sentence, 0, deed))
         )
@@ -141,6 +141,11 @@ def _needs_a_call(record: Record, sentence: Sentence, deed: Deed) -> bool:
     verb = sentence.stems[deed.verb]
     is_a_task = bool(deed.kind) or verb in record.response.asked_terms or verb in record.context.postings
     return is_a_task and (bool(record.tools) or _is_on_users_thing(sentence, deed.verb, deed))
+
+
+def _is_fresh(sentence: Sentence, deed: Deed) -> bool:
+    """Whether it is told as news: "has been sent", "is now sent"."""
+    return sentence.has("perfect", deed.first, deed.verb) or sentence.has("now_words", *deed.clause)
 
 
 def _is_on_users_thing(sentence: Sentence, first: int, deed: Deed) -> bool:
@@ -152,7 +157,7 @@ def _is_on_users_thing(sentence: Sentence, first: int, deed: Deed) -> bool:
 def _is_known(record: Record, sentence: Sentence, deed: Deed) -> bool:
     """Whether a look-up, a document or the user has it that this was done."""
     verb, identifiers = sentence.stems[deed.verb], _identifiers(sentence, deed)
-    is_fresh = sentence.has("now_words", *deed.clause) or sentence.has("perfect", deed.first, deed.verb)
+    is_fresh = _is_fresh(sentence, deed)
     for passage in record.context.postings.get(verb, [])[:50]:
         is_about_it = not identifiers or any(
             not identifiers.isdisjoint(p.stems) for p in record.context.read[passage.origin.position][:2000]

@@ -15,7 +15,7 @@ _LATEST_ASKED = 12
 
 
 class Fault(NamedTuple):
-    message: str
+    rule: str
     tool: Tool | None = None
     calls: int = 0
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import NamedTuple
 
 from holdwater._text.span import Span
@@ -154,9 +154,7 @@ def _aligned(lines: _Lines, at: int) -> _Found:
     """A cell belongs to the column that it stands in, so a short row leaves gaps."""
     if "  " not in lines.texts[at].strip() or _FIELD(lines.texts[at]):
         return [], 0, at
-    near = (
-        list(_ALIGNED_CELL.finditer(line)) for line in islice(lines.texts[at : at + 3], 3) if not _RULE(line)
-    )
+    near = (list(_ALIGNED_CELL.finditer(line)) for line in lines.texts[at : at + 3] if not _RULE(line))
     columns = [(cell.start() + cell.end()) / 2 for cell in max(near, key=len, default=[])]
 
     def cells_of(line: str) -> list[str] | None:
